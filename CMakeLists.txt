@@ -1,0 +1,62 @@
+cmake_minimum_required(VERSION 3.24)
+project(stratawalk VERSION 0.1.0 LANGUAGES CXX)
+
+option(STRATAWALK_CUDA "Build the GPU module where nvcc is found" ON)
+option(STRATAWALK_TESTS "Build the tests and benchmarks" OFF)
+option(STRATAWALK_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The build tree has the layout of an installation, so one relative path finds the GPU module in both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+
+include(cmake/dependencies.cmake)
+
+# A fused multiply-add rounds differently, and results must be the same bytes on every device.
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-ffp-contract=off;-fno-math-errno>")
+if(STRATAWALK_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# What code inside the project compiles against; users see include/ alone.
+add_library(stratawalk_internal INTERFACE)
+target_include_directories(stratawalk_internal INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(stratawalk_internal SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
+target_compile_definitions(stratawalk_internal INTERFACE STRATAWALK_VERSION="${PROJECT_VERSION}")
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS host/*.cpp kernels/*.cpp)
+add_library(stratawalk STATIC ${library_sources})
+target_include_directories(stratawalk PUBLIC include)
+target_link_libraries(stratawalk PRIVATE
+  stratawalk_internal OpenMP::OpenMP_CXX ZLIB::ZLIB fmt::fmt hwy::hwy nlohmann_json::nlohmann_json
+  pugixml::pugixml ${CMAKE_DL_LIBS})
+
+if(STRATAWALK_CUDA)
+  include(cmake/cuda.cmake)
+endif()
+
+file(GLOB cli_sources CONFIGURE_DEPENDS tools/cli/*.cpp)
+add_executable(stratawalk_cli ${cli_sources})
+set_target_properties(stratawalk_cli PROPERTIES OUTPUT_NAME stratawalk)
+target_link_libraries(stratawalk_cli PRIVATE stratawalk CLI11::CLI11 fmt::fmt)
+target_compile_options(stratawalk_cli PRIVATE -O1)  # No hot code here, and CLI11 is slow to optimise.
+install(TARGETS stratawalk_cli RUNTIME DESTINATION bin)
+
+if(STRATAWALK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,34 @@
+// Finds the GPU, loading the CUDA module on first use.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "kernels/cuda/module.hpp"
+#include "stratawalk/run.hpp"
+
+namespace stratawalk {
+
+struct GpuStatus {
+  std::optional<GpuDescription> gpu;
+  std::string problem;  ///< Why there is none.
+};
+
+const GpuStatus& gpu_status();
+
+/// Whether a job that would take one CPU thread about `cpu_seconds` runs on the GPU.
+/// Throws InputError where `cuda` was asked for and there is none.
+bool use_gpu(const RunOptions& run, double cpu_seconds);
+
+/// For people: the GPU's name, or the CPU's thread count.
+std::string device_name(const RunOptions& run, bool on_gpu);
+
+const void* gpu_symbol(const char* name);
+
+/// A capability's table of functions in the module. There must be a GPU.
+template <class Table>
+const Table& gpu_table() {
+  return *static_cast<const Table*>(gpu_symbol(Table::kSymbol));
+}
+
+}  // namespace stratawalk

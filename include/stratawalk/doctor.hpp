@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "stratawalk/run.hpp"
+
+namespace stratawalk {
+
+/// One GPU kernel run against its CPU twin.
+struct KernelCheck {
+  std::string name;
+  bool passed = false;
+};
+
+struct Diagnosis {
+  std::string cpu;                  ///< Threads and vector instructions.
+  std::string gpu;                  ///< The GPU, or why there is none.
+  std::vector<KernelCheck> checks;  ///< Empty without a GPU.
+};
+
+Diagnosis diagnose(const RunOptions& run = {});
+
+}  // namespace stratawalk

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stratawalk {
+
+using NodeId = std::uint32_t;
+using LayerId = std::uint32_t;
+
+/// An undirected multiplex in canonical form: equal networks are equal bytes, however they were given.
+///
+/// A *state* is a node in a layer where it has an edge; states are ordered by node, then layer.
+/// An *arc* is one direction of an edge; a state's arcs are ordered by target.
+struct Network {
+  std::vector<std::string> node_names;     ///< In byte order. Includes nodes without an edge.
+  std::vector<std::string> layer_names;    ///< In byte order. Every layer has an edge.
+  std::vector<std::uint32_t> node_states;  ///< Node i has states [node_states[i], node_states[i + 1]).
+  std::vector<LayerId> state_layer;
+  std::vector<std::uint32_t> state_arcs;  ///< State s has arcs [state_arcs[s], state_arcs[s + 1]).
+  std::vector<NodeId> arc_target;
+  std::vector<float> arc_weight;  ///< Over the layer's largest, in [1e-30, 1]. Empty when all are 1.
+
+  /// Edges, summed over layers.
+  std::size_t edge_count() const { return arc_target.size() / 2; }
+  bool has_edge(NodeId node) const { return node_states[node] != node_states[node + 1]; }
+  /// Edges at the node, summed over layers.
+  std::uint32_t degree(NodeId node) const {
+    return state_arcs[node_states[node + 1]] - state_arcs[node_states[node]];
+  }
+  /// Nodes that have an edge.
+  std::size_t connected_node_count() const;
+  std::optional<NodeId> find_node(std::string_view name) const;
+
+  bool operator==(const Network&) const = default;
+};
+
+struct Edge {
+  std::uint32_t source;
+  std::uint32_t target;
+};
+
+struct LayerEdges {
+  std::string name;
+  std::vector<Edge> edges;      ///< Ends are positions in the list of names.
+  std::vector<double> weights;  ///< One positive weight per edge, or empty.
+};
+
+/// Drops self-loops, and keeps a repeated edge once, at its largest weight. Names must be distinct.
+Network make_network(std::vector<std::string> node_names, std::vector<LayerEdges> layers, int threads = 0);
+
+}  // namespace stratawalk

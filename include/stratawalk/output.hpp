@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace stratawalk {
+
+enum class Format { tsv, gmt, json, graphml };
+
+/// The format that a file's extension names, looking through `.gz`; TSV for any other.
+Format format_of(const std::filesystem::path& path);
+
+/// What JSON output records about the run that made it.
+struct RunRecord {
+  using Value = std::variant<bool, std::uint64_t, double, std::string>;
+  std::string command;
+  std::vector<std::string> inputs;
+  std::vector<std::pair<std::string, Value>> parameters;
+};
+
+/// A file that appears whole, at `commit`, or not at all. A name ending in `.gz` is compressed.
+/// An empty path or `-` is standard output; it, pipes and devices are written as they go.
+class OutputFile {
+ public:
+  /// Refuses a folder, and a path that is one of `inputs`.
+  explicit OutputFile(const std::filesystem::path& path, std::span<const std::string> inputs = {});
+  ~OutputFile();
+
+  void write(std::string_view text);
+  void commit();
+
+  /// Deletes every uncommitted file of this process. Safe to call in a signal handler.
+  static void discard_all() noexcept;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace stratawalk

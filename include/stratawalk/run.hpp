@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+namespace stratawalk {
+
+/// `automatic` takes a GPU where one is usable and the job is large enough to gain.
+enum class DeviceChoice { automatic, cpu, cuda };
+
+struct Progress {
+  std::string_view unit;  ///< What is counted, in the plural.
+  std::uint64_t done = 0;
+  std::uint64_t total = 0;
+};
+
+/// Where and how any job runs. Of these, only `random_seed` changes a result.
+struct RunOptions {
+  DeviceChoice device = DeviceChoice::automatic;
+  int threads = 0;  ///< 0: every core.
+  std::uint64_t random_seed = 1;
+  std::uint64_t gpu_memory = 0;  ///< The most bytes to take on a GPU. 0: what is free.
+  /// Called on the caller's thread between steps. It may throw to stop the job.
+  std::function<void(const Progress&)> on_progress;
+};
+
+/// The number of threads that `RunOptions::threads` stands for.
+int thread_count(int requested);
+
+std::string_view version();
+
+}  // namespace stratawalk

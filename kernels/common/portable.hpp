@@ -1,0 +1,57 @@
+// What lets one function compile for both the CPU and the GPU.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#ifdef __CUDACC__
+#define SW_HD __host__ __device__
+#else
+#define SW_HD
+#endif
+
+namespace stratawalk {
+
+using u8 = std::uint8_t;
+using u16 = std::uint16_t;
+using u32 = std::uint32_t;
+using u64 = std::uint64_t;
+using i64 = std::int64_t;
+
+/// Adds to a u32 or u64 that other threads add to as well, and returns what it held.
+template <class T>
+SW_HD T atomic_add(T* sum, T value) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(T) == 8) {
+    return atomicAdd(reinterpret_cast<unsigned long long*>(sum), value);
+  } else {
+    return atomicAdd(sum, value);
+  }
+#else
+  return __atomic_fetch_add(sum, value, __ATOMIC_RELAXED);
+#endif
+}
+
+template <class To, class From>
+SW_HD To bits_as(From from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  __builtin_memcpy(&to, &from, sizeof(To));
+  return to;
+}
+
+/// The first position in the ascending values[begin, end) that holds at least `wanted`, or `end`.
+SW_HD inline u32 first_at_least(const u32* values, u32 begin, u32 end, u32 wanted) {
+  if (begin == end) return end;
+  for (u32 length = end - begin; length > 1; length -= length / 2) {
+    begin += values[begin + length / 2 - 1] < wanted ? length / 2 : 0;
+  }
+  return begin + (values[begin] < wanted ? 1 : 0);
+}
+
+template <class T>
+SW_HD constexpr T divide_up(T value, T divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+}  // namespace stratawalk

@@ -1,0 +1,19 @@
+// Each function adds a subcommand, which runs as its CLI11 callback and fails by throwing.
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+namespace stratawalk::cli {
+
+void add_info(CLI::App& app);
+void add_convert(CLI::App& app);
+
+void add_local(CLI::App& app);
+void add_scan(CLI::App& app);
+void add_generate_multiplex(CLI::App& generate);
+void add_doctor(CLI::App& app);
+
+void add_hidden(CLI::App& app);
+void add_generate_hidden(CLI::App& generate);
+
+}  // namespace stratawalk::cli

@@ -1,0 +1,36 @@
+#include "flags.hpp"
+
+namespace stratawalk::cli {
+
+void add_run_flags(CLI::App& app, CommonFlags& flags) {
+  const std::string group = "Running";
+  add_choice(app, "--device", flags.run.device,
+             {{"auto", DeviceChoice::automatic}, {"cpu", DeviceChoice::cpu}, {"cuda", DeviceChoice::cuda}},
+             "auto takes a GPU where the job is large enough to gain")
+      ->group(group);
+  app.add_option("--threads", flags.run.threads, "CPU threads; 0 for every core")->group(group);
+  app.add_option("--random-seed", flags.run.random_seed, "The same number gives the same result")
+      ->group(group);
+  app.add_option("--gpu-memory", flags.run.gpu_memory,
+                 "The most to take, such as 2GB; 0 for all that is free")
+      ->transform(CLI::AsSizeValue(false).description(""))
+      ->type_name("SIZE")
+      ->group(group);
+}
+
+void add_output_flags(CLI::App& app, CommonFlags& flags) {
+  app.add_option("-o,--output", flags.output, "Write here, not to standard output; .gz compresses")
+      ->type_name("FILE")
+      ->group("Output");
+  app.add_flag("--quiet", flags.quiet, "No summary or progress")->group("Output");
+}
+
+void add_format_flag(CLI::App& app, CommonFlags& flags) {
+  add_choice(
+      app, "--format", flags.format,
+      {{"tsv", Format::tsv}, {"gmt", Format::gmt}, {"json", Format::json}, {"graphml", Format::graphml}},
+      "By default from the output's extension, else tsv")
+      ->group("Output");
+}
+
+}  // namespace stratawalk::cli
