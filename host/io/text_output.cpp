@@ -13,6 +13,24 @@ std::string dump(const nlohmann::ordered_json& value) {
 
 }  // namespace
 
+bool is_formula(std::string_view text) {
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of('\'')));
+  if (text.size() < 2) return false;
+  const bool signed_or_at = text[0] == '+' || text[0] == '-' || text[0] == '@';
+  return text[0] == '=' || (signed_or_at && text.find_first_of("(|!") != std::string_view::npos);
+}
+
+std::string tsv_field(std::string_view name) {
+  std::string field(is_formula(name) ? 1 : 0, '\'');
+  field += name;
+  const bool altered = !field.empty() && (field[0] == '"' || field[0] == '#' || field[0] == ' ' ||
+                                          field.back() == ' ' || field.back() == '"');
+  if (!altered) return field;
+  std::string quoted = "\"";
+  for (const char c : field) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
+}
+
 std::string json_string(std::string_view text) {
   return dump(text);
 }

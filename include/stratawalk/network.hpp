@@ -11,6 +11,10 @@ namespace stratawalk {
 using NodeId = std::uint32_t;
 using LayerId = std::uint32_t;
 
+inline constexpr std::size_t kMostNodes = (std::size_t{1} << 31) - 1;
+inline constexpr std::size_t kMostEdges = (std::size_t{1} << 31) - 1;  ///< As listed, with repeats.
+inline constexpr std::size_t kMostLayers = (std::size_t{1} << 16) - 1;
+
 /// An undirected multiplex in canonical form: equal networks are equal bytes, however they were given.
 ///
 /// A *state* is a node in a layer where it has an edge; states are ordered by node, then layer.
@@ -34,6 +38,7 @@ struct Network {
   /// Nodes that have an edge.
   std::size_t connected_node_count() const;
   std::optional<NodeId> find_node(std::string_view name) const;
+  std::optional<LayerId> find_layer(std::string_view name) const;
 
   bool operator==(const Network&) const = default;
 };
@@ -49,7 +54,8 @@ struct LayerEdges {
   std::vector<double> weights;  ///< One positive weight per edge, or empty.
 };
 
-/// Drops self-loops, and keeps a repeated edge once, at its largest weight. Names must be distinct.
+/// Drops self-loops and layers without an edge, and keeps a repeated edge once, at its largest weight.
+/// Node names, and layer names, must be distinct and free of tabs and line ends.
 Network make_network(std::vector<std::string> node_names, std::vector<LayerEdges> layers, int threads = 0);
 
 }  // namespace stratawalk

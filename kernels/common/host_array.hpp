@@ -3,9 +3,11 @@
 #include <sys/mman.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <cstdlib>
 #include <memory>
 #include <new>
+#include <vector>
 
 namespace stratawalk {
 
@@ -37,5 +39,21 @@ class HostArray {
   std::unique_ptr<T, Free> values_;
   std::size_t size_ = 0;
 };
+
+/// `values.reserve(size)`, on huge pages where it is large.
+template <class T>
+void reserve_on_huge_pages(std::vector<T>& values, std::size_t size) {
+  constexpr std::size_t kPage = 4096;
+  values.reserve(size);
+  if (size * sizeof(T) < (std::size_t{1} << 22)) return;
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(values.data()) % kPage;
+  madvise(reinterpret_cast<char*>(values.data()) + skipped, size * sizeof(T) - skipped, MADV_HUGEPAGE);
+}
+
+template <class T>
+void resize_on_huge_pages(std::vector<T>& values, std::size_t size) {
+  reserve_on_huge_pages(values, size);
+  values.resize(size);
+}
 
 }  // namespace stratawalk

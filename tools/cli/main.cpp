@@ -35,7 +35,7 @@ int run(int argc, char** argv) {
   app.get_formatter()->column_width(38);
   app.require_subcommand(0, 1);
 
-  // reading commands
+  cli::add_info(app);
 
   // local commands
 

@@ -1,0 +1,25 @@
+// Seed lists and reference sets.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "stratawalk/network.hpp"
+
+namespace stratawalk {
+
+struct NamedSet {
+  std::string name;
+  std::vector<std::string> members;  ///< Distinct, in the file's order.
+
+  bool operator==(const NamedSet&) const = default;
+};
+
+/// Reads one set a line, GMT, `node label` pairs or a long table. Sets without a name are numbered from 1.
+std::vector<NamedSet> read_sets(const std::string& path);
+
+/// Reads seeds: a plain list gives one set per name, named after it; GMT and long tables give their sets.
+/// The network's names settle what is ambiguous, such as a header; names that it lacks are kept.
+std::vector<NamedSet> read_seeds(const std::string& path, const Network& network);
+
+}  // namespace stratawalk

@@ -1,0 +1,267 @@
+// Edge lists to sorted rows. Each edge is sorted once, as (lower end, higher end): dealt into buckets that
+// fit the cache, then radix sorted. Appending both arcs of each edge in that order leaves every row sorted.
+#include "kernels/adjacency/adjacency.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <type_traits>
+#include <utility>
+
+#include "kernels/adjacency/radix_sort.hpp"
+#include "kernels/common/host_array.hpp"
+#include "kernels/common/parallel.hpp"
+#include "stratawalk/error.hpp"
+
+namespace stratawalk {
+namespace {
+
+using u32 = std::uint32_t;
+using u64 = std::uint64_t;
+
+struct PlainPair {
+  u64 key;
+};
+
+struct [[gnu::packed, gnu::aligned(4)]] WeightedPair {
+  u64 key;
+  float weight;
+};
+
+// A stretch of one layer's list, which one thread deals into that layer's buckets.
+struct Slice {
+  LayerId layer;
+  std::size_t begin;
+  std::size_t end;
+  int bucket_shift;
+  std::vector<u32> buckets;  // First each bucket's size, then where its next pair goes.
+  double heaviest = 0;
+};
+
+struct Bucket {
+  LayerId layer;
+  u32 begin;
+  u32 size;
+};
+
+template <class Pair>
+class Builder {
+ public:
+  Builder(std::span<const NodeId> rank, int threads)
+      : rank_(rank), threads_(threads), node_bits_(std::bit_width(rank.size())) {}
+
+  void build(std::vector<LayerEdges> layers, Network& network) {
+    deal(layers);
+    layers.clear();
+    sort_buckets();
+    fill_rows(network);
+  }
+
+ private:
+  static constexpr bool kWeighted = std::is_same_v<Pair, WeightedPair>;
+
+  std::vector<Slice> cut_slices(const std::vector<LayerEdges>& layers) const {
+    constexpr std::size_t kSliceEdges = 1 << 18;
+    std::vector<Slice> slices;
+    for (LayerId layer = 0; layer < layers.size(); ++layer) {
+      const std::size_t size = layers[layer].edges.size();
+      const int bits = std::min<int>({static_cast<int>(std::bit_width(size >> 14)), 11, node_bits_});
+      for (std::size_t begin = 0; begin < size; begin += kSliceEdges) {
+        slices.push_back({layer, begin, std::min(size, begin + kSliceEdges), node_bits_ - bits,
+                          std::vector<u32>(std::size_t{1} << bits)});
+      }
+    }
+    return slices;
+  }
+
+  void renumber_and_count(LayerEdges& layer, Slice& slice) const {
+    double heaviest = 0;
+    for (std::size_t i = slice.begin; i < slice.end; ++i) {
+      Edge& edge = layer.edges[i];
+      const double weight = layer.weights.empty() ? 1 : layer.weights[i];
+      if (std::max(edge.source, edge.target) >= rank_.size() || !(weight > 0) || std::isinf(weight)) {
+        throw InputError(
+            fmt::format("edge {} of layer '{}' needs two listed nodes and a positive weight", i, layer.name));
+      }
+      const NodeId a = rank_[edge.source];
+      const NodeId b = rank_[edge.target];
+      const NodeId lower = std::min(a, b);
+      edge = {lower, a ^ b ^ lower};
+      if (a == b) continue;
+      ++slice.buckets[lower >> slice.bucket_shift];
+      if constexpr (kWeighted) heaviest = std::max(heaviest, weight);
+    }
+    slice.heaviest = heaviest;
+  }
+
+  void deal(std::vector<LayerEdges>& layers) {
+    std::vector<Slice> slices = cut_slices(layers);
+    parallel_for(threads_, slices.size(), 1,
+                 [&](std::size_t s, int) { renumber_and_count(layers[slices[s].layer], slices[s]); });
+
+    std::vector<double> heaviest(layers.size());
+    u32 total = 0;
+    for (std::size_t first = 0, last = 0; first < slices.size(); first = last) {
+      const LayerId layer = slices[first].layer;
+      for (; last < slices.size() && slices[last].layer == layer; ++last) {
+        heaviest[layer] = std::max(heaviest[layer], slices[last].heaviest);
+      }
+      for (std::size_t bucket = 0; bucket < slices[first].buckets.size(); ++bucket) {
+        const u32 begin = total;
+        for (std::size_t s = first; s < last; ++s) total += std::exchange(slices[s].buckets[bucket], total);
+        if (total > begin) buckets_.push_back({layer, begin, total - begin});
+      }
+    }
+
+    pairs_ = HostArray<Pair>(total);
+    parallel_for(threads_, slices.size(), 1, [&](std::size_t s, int) {
+      Slice& slice = slices[s];
+      const LayerEdges& layer = layers[slice.layer];
+      for (std::size_t i = slice.begin; i < slice.end; ++i) {
+        const Edge edge = layer.edges[i];
+        if (edge.source == edge.target) continue;
+        Pair& pair = pairs_[slice.buckets[edge.source >> slice.bucket_shift]++];
+        pair.key = u64{edge.source} << node_bits_ | edge.target;
+        if constexpr (kWeighted) {
+          pair.weight = layer.weights.empty() ? 1 : std::max(layer.weights[i] / heaviest[slice.layer], 1e-30);
+        }
+      }
+    });
+  }
+
+  void sort_buckets() {
+    std::vector<HostArray<Pair>> spares(threads_);
+    parallel_for(threads_, buckets_.size(), 1, [&](std::size_t b, int worker) {
+      const std::span<Pair> pairs(&pairs_[buckets_[b].begin], buckets_[b].size);
+      if (spares[worker].size() < pairs.size()) spares[worker] = HostArray<Pair>(pairs.size() * 5 / 4);
+      radix_sort(pairs, spares[worker].data());
+      std::size_t last = 0;
+      for (std::size_t i = 1; i < pairs.size(); ++i) {
+        Pair pair = pairs[i];
+        const bool repeats = pair.key == pairs[last].key;
+        if constexpr (kWeighted) {
+          if (repeats && pairs[last].weight > pair.weight) pair.weight = pairs[last].weight;
+        }
+        last += repeats ? 0 : 1;
+        pairs[last] = pair;
+      }
+      buckets_[b].size = last + 1;
+    });
+  }
+
+  struct Arc {
+    NodeId source;
+    NodeId target;
+    float weight;
+  };
+
+  // Calls `visit(layer, arcs)` with every arc, in each source's order. A source belongs to one thread, which
+  // picks its arcs out of the whole list without a branch; more than a few threads would gain nothing.
+  template <class Visit>
+  void visit_arcs(const Visit& visit) const {
+    constexpr u32 kBatch = 512;
+    const u32 parts = pairs_.size() < (1 << 15) ? 1 : std::bit_floor<u32>(std::min(threads_, 8));
+    parallel_for(threads_, parts, 1, [&, parts, bits = node_bits_](std::size_t part, int) {
+      std::array<Arc, 2 * kBatch> arcs;
+      for (const Bucket& bucket : buckets_) {
+        for (u32 done = 0; done < bucket.size; done += kBatch) {
+          std::size_t count = 0;
+          for (const Pair& pair :
+               std::span(&pairs_[bucket.begin + done], std::min(kBatch, bucket.size - done))) {
+            const auto lower = static_cast<NodeId>(pair.key >> bits);
+            const auto higher = static_cast<NodeId>(pair.key & ((u64{1} << bits) - 1));
+            float weight = 1;
+            if constexpr (kWeighted) weight = pair.weight;
+            arcs[count] = {lower, higher, weight};
+            count += ((lower >> 7) & (parts - 1)) == part;
+            arcs[count] = {higher, lower, weight};
+            count += ((higher >> 7) & (parts - 1)) == part;
+          }
+          visit(bucket.layer, std::span(arcs.data(), count));
+        }
+      }
+    });
+  }
+
+  void fill_rows(Network& network) const {
+    // First the node's counts, then where its next arc and state go.
+    struct Cursor {
+      u32 arc;
+      u32 state;
+      LayerId layer;
+    };
+    constexpr LayerId kNoLayer = ~LayerId{0};
+    const HostArray<Cursor> cursors(rank_.size());
+    std::ranges::fill(cursors, Cursor{0, 0, kNoLayer});
+    visit_arcs([&](LayerId layer, std::span<const Arc> arcs) {
+      for (const Arc& arc : arcs) {
+        Cursor& cursor = cursors[arc.source];
+        cursor = {cursor.arc + 1, cursor.state + (cursor.layer != layer), layer};
+      }
+    });
+
+    Cursor total{0, 0, kNoLayer};
+    network.node_states.reserve(rank_.size() + 1);
+    for (Cursor& cursor : cursors) {
+      network.node_states.push_back(total.state);
+      const Cursor counts = std::exchange(cursor, total);
+      total.arc += counts.arc;
+      total.state += counts.state;
+    }
+    network.node_states.push_back(total.state);
+    network.state_layer.resize(total.state);
+    network.state_arcs.resize(total.state + std::size_t{1}, total.arc);
+    parallel_for(threads_, kWeighted ? 2 : 1, 1, [&](std::size_t array, int) {
+      if (array == 0) resize_on_huge_pages(network.arc_target, total.arc);
+      if (array == 1) resize_on_huge_pages(network.arc_weight, total.arc);
+    });
+
+    visit_arcs([&](LayerId layer, std::span<Arc> arcs) {
+      for (Arc& arc : arcs) {
+        Cursor& cursor = cursors[arc.source];
+        if (cursor.layer != layer) {
+          cursor.layer = layer;
+          network.state_layer[cursor.state] = layer;
+          network.state_arcs[cursor.state++] = cursor.arc;
+        }
+        arc.source = cursor.arc++;
+        __builtin_prefetch(&network.arc_target[arc.source], 1, 2);
+        if constexpr (kWeighted) __builtin_prefetch(&network.arc_weight[arc.source], 1, 2);
+      }
+      for (const Arc& arc : arcs) {
+        network.arc_target[arc.source] = arc.target;
+        if constexpr (kWeighted) network.arc_weight[arc.source] = arc.weight;
+      }
+    });
+    if (std::ranges::all_of(network.arc_weight, [](float weight) { return weight == 1; })) {
+      network.arc_weight = std::vector<float>();
+    }
+  }
+
+  std::span<const NodeId> rank_;
+  int threads_;
+  int node_bits_;
+  HostArray<Pair> pairs_;
+  std::vector<Bucket> buckets_;
+};
+
+}  // namespace
+
+void build_adjacency(std::vector<LayerEdges> layers, std::span<const NodeId> rank, int threads,
+                     Network& network) {
+  bool weighted = false;
+  for (const LayerEdges& layer : layers) {
+    if (layer.weights.empty()) continue;
+    weighted = true;
+    if (layer.weights.size() != layer.edges.size()) {
+      throw InputError(fmt::format("layer '{}' needs one weight per edge, or none", layer.name));
+    }
+  }
+  if (weighted) {
+    Builder<WeightedPair>(rank, threads).build(std::move(layers), network);
+  } else {
+    Builder<PlainPair>(rank, threads).build(std::move(layers), network);
+  }
+}
+
+}  // namespace stratawalk
