@@ -10,6 +10,7 @@
 #include "kernels/common/host_array.hpp"
 #include "kernels/common/parallel.hpp"
 #include "kernels/common/portable.hpp"
+#include "kernels/common/team.hpp"
 
 namespace stratawalk {
 
@@ -53,6 +54,12 @@ class CpuExecutor {
     parallel_for(threads_, count, grain, [&](std::size_t index, int) { body(index); });
   }
 
+  /// Calls `body(row, lane)` for each lane of each row; see team.hpp.
+  template <class Body>
+  void for_each_row(std::size_t rows, const Body& body) const {
+    for_each(rows, [&](std::size_t row) { body(static_cast<u32>(row), SerialLane{}); });
+  }
+
   /// Turns values[0, count) into offsets values[0, count], and returns the last.
   template <class T>
   T counts_to_offsets(T* values, std::size_t count) const {
@@ -60,6 +67,10 @@ class CpuExecutor {
     std::exclusive_scan(values, values + count + 1, values, T{0});
     return values[count];
   }
+
+  /// Sorts each keys[begins[s], ends[s]) upwards, in a new array or the same. Keys between segments are lost.
+  /// Here it is quickest where a segment is a few ascending runs.
+  void sort_segments(Array<u64>& keys, const u32* begins, const u32* ends, std::size_t segments) const;
 
  private:
   int threads_;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "kernels/common/portable.hpp"
+#include "kernels/cuda/team.cuh"
 
 namespace stratawalk {
 
@@ -51,6 +52,14 @@ __global__ void for_each_kernel(std::size_t count, Body body) {
   const std::size_t index = blockIdx.x * std::size_t{blockDim.x} + threadIdx.x;
   if (index < count) body(index);
 }
+
+template <class Body>
+struct RowsByWarp {
+  Body body;
+  __device__ void operator()(std::size_t thread) const {
+    body(static_cast<u32>(thread / WarpLane::count), WarpLane{static_cast<u32>(thread % WarpLane::count)});
+  }
+};
 
 class GpuExecutor {
  public:
@@ -119,6 +128,13 @@ class GpuExecutor {
     for_each_kernel<<<divide_up(count, kBlock), kBlock, 0, stream_>>>(count, body);
     check(cudaGetLastError());
   }
+
+  template <class Body>
+  void for_each_row(std::size_t rows, const Body& body) const {
+    for_each(rows * WarpLane::count, RowsByWarp<Body>{body});
+  }
+
+  void sort_segments(Array<u64>& keys, const u32* begins, const u32* ends, std::size_t segments) const;
 
   template <class T>
   T counts_to_offsets(T* values, std::size_t count) const {

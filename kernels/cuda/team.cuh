@@ -1,0 +1,92 @@
+// A thread block as a team. kernels/common/team.hpp documents the members.
+#pragma once
+
+#include <cub/block/block_reduce.cuh>
+
+#include "kernels/common/portable.hpp"
+
+namespace stratawalk {
+
+struct WarpLane {
+  static constexpr u32 count = 32;
+  u32 index;
+
+  template <class T>
+  __device__ void add(T* sum, T value) const {
+    atomic_add(sum, value);
+  }
+
+  __device__ void add_together(u64* sum, u64 value) const {
+    for (u32 distance = count / 2; distance > 0; distance /= 2)
+      value += __shfl_down_sync(~0U, value, distance);
+    if (index == 0) atomic_add(sum, value);
+  }
+};
+
+template <u32 kThreads>
+struct BlockTeam {
+  template <class Body>
+  __device__ void each(u32 count, const Body& body) const {
+    for (u32 index = threadIdx.x; index < count; index += kThreads) body(index);
+    __syncthreads();
+  }
+
+  template <class Body>
+  __device__ void each_row(u32 rows, const Body& body) const {
+    for (u32 row = threadIdx.x / WarpLane::count; row < rows; row += kThreads / WarpLane::count) {
+      body(row, WarpLane{threadIdx.x % WarpLane::count});
+    }
+    __syncthreads();
+  }
+
+  template <class Body>
+  __device__ void each_thread(const Body& body) const {
+    body(threadIdx.x, kThreads);
+    __syncthreads();
+  }
+
+  template <class Body>
+  __device__ void once(const Body& body) const {
+    if (threadIdx.x == 0) body();
+    __syncthreads();
+  }
+
+  template <class Body>
+  __device__ u64 sum(u32 count, const Body& body) const {
+    return reduce(count, body, [](u64 a, u64 b) { return a + b; });
+  }
+
+  template <class Body>
+  __device__ u64 largest(u32 count, const Body& body) const {
+    return reduce(count, body, [](u64 a, u64 b) { return a > b ? a : b; });
+  }
+
+  template <class T>
+  __device__ T read(const T& value) const {
+    const T copy = value;
+    __syncthreads();
+    return copy;
+  }
+
+  template <class T>
+  __device__ T add(T* sum, T value) const {
+    return atomic_add(sum, value);
+  }
+
+  __device__ u32 claim(u32* slot, u32 vacant, u32 value) const { return atomicCAS(slot, vacant, value); }
+
+ private:
+  template <class Body, class Combine>
+  __device__ u64 reduce(u32 count, const Body& body, Combine combine) const {
+    using Reduce = cub::BlockReduce<u64, kThreads>;
+    __shared__ typename Reduce::TempStorage storage;
+    __shared__ u64 result;
+    u64 partial = 0;
+    for (u32 index = threadIdx.x; index < count; index += kThreads) partial = combine(partial, body(index));
+    partial = Reduce(storage).Reduce(partial, combine);
+    once([&] { result = partial; });
+    return read(result);
+  }
+};
+
+}  // namespace stratawalk
