@@ -21,10 +21,16 @@ bool is_formula(std::string_view text) {
 }
 
 std::string tsv_field(std::string_view name) {
+  return table_field(name, '\t');
+}
+
+std::string table_field(std::string_view name, char separator) {
   std::string field(is_formula(name) ? 1 : 0, '\'');
   field += name;
-  const bool altered = !field.empty() && (field[0] == '"' || field[0] == '#' || field[0] == ' ' ||
-                                          field.back() == ' ' || field.back() == '"');
+  const bool altered =
+      field.starts_with('"') || field.starts_with('#') || field.starts_with('%') || field.starts_with(' ') ||
+      field.ends_with(' ') ||
+      (separator != '\t' && field.find_first_of(std::string{separator, '"'}) != std::string::npos);
   if (!altered) return field;
   std::string quoted = "\"";
   for (const char c : field) quoted.append(c == '"' ? 2 : 1, c);

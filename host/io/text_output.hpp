@@ -11,6 +11,7 @@ namespace stratawalk {
 /// `name` as a TSV field. It is as written, but for two rare kinds, which this project's readers undo: one
 /// that a table reader would alter is quoted, and one that a spreadsheet would run gets a leading `'`.
 std::string tsv_field(std::string_view name);
+std::string table_field(std::string_view name, char separator);
 
 /// Whether a spreadsheet would run `text`, less any leading `'`, as a formula.
 bool is_formula(std::string_view text);

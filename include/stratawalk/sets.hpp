@@ -17,6 +17,8 @@ struct NamedSet {
 
 /// Reads one set a line, GMT, `node label` pairs or a long table. Sets without a name are numbered from 1.
 std::vector<NamedSet> read_sets(const std::string& path);
+/// Where a table names its members in several ways, takes the one that the network uses.
+std::vector<NamedSet> read_sets(const std::string& path, const Network& network);
 
 /// Reads seeds: a plain list gives one set per name, named after it; GMT and long tables give their sets.
 /// The network's names settle what is ambiguous, such as a header; names that it lacks are kept.

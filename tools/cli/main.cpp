@@ -36,6 +36,7 @@ int run(int argc, char** argv) {
   app.require_subcommand(0, 1);
 
   cli::add_info(app);
+  cli::add_convert(app);
 
   // local commands
 

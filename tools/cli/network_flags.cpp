@@ -1,26 +1,152 @@
 #include "network_flags.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "stratawalk/error.hpp"
 
 namespace stratawalk::cli {
+namespace {
+
+struct ReadingFlag {
+  const char* name;
+  std::vector<std::string> NetworkFlags::*values;
+  const char* type;
+  const char* help;
+};
+
+constexpr ReadingFlag kReadingFlags[] = {
+    {"min-weight", &NetworkFlags::min_weights, "[FILE:]WEIGHT",
+     "Drop lighter edges, such as below 700 in STRING"},
+    {"weights", &NetworkFlags::weights, "[FILE:]use|ignore|abs", "What to do with weights"},
+    {"where", &NetworkFlags::filters, "[FILE:]COLUMN=VALUE", "Keep only such rows, as in organism=9606"},
+    {"layers", &NetworkFlags::layers, "NAME,...", "Keep only these layers"},
+    {"map", &NetworkFlags::maps, "FILE", "Rename nodes: two columns, STRING's info or aliases, or BioMart"},
+    {"columns", &NetworkFlags::columns, "[FILE:]ROLES",
+     "In order, as source,target,-,layer; or by name, as weight=cor"},
+    {"input-format", &NetworkFlags::formats, "[FILE:]FORMAT",
+     "table, matrix, sif, pajek, mpx, mtx, gml or graphml"},
+};
+
+// Splits `FILE:VALUE`, or `FILE=VALUE`, where FILE is one of the paths.
+ForFile<std::string> split_file(const std::string& text, const std::vector<std::string>& paths,
+                                bool value_has_equals) {
+  for (const char mark : {':', '='}) {
+    for (std::size_t at = text.find(mark); at != std::string::npos; at = text.find(mark, at + 1)) {
+      ForFile<std::string> parts{text.substr(0, at), text.substr(at + 1)};
+      if (value_has_equals && parts.value.find('=') == std::string::npos) continue;
+      if (std::ranges::any_of(paths, [&](const std::string& path) { return names_file(parts.file, path); }))
+        return parts;
+    }
+  }
+  // What looks like a file but is not among them is left for the reader to refuse.
+  const std::size_t colon = text.find(':');
+  if (value_has_equals || colon == std::string::npos || colon > text.find('=')) return {"", text};
+  return {text.substr(0, colon), text.substr(colon + 1)};
+}
+
+template <class Value>
+Value choose(const Choices<Value>& choices, const std::string& word, std::string_view flag) {
+  std::vector<std::string> words;
+  for (const auto& choice : choices) {
+    if (choice.first == CLI::detail::to_lower(word)) return choice.second;
+    words.push_back(choice.first);
+  }
+  throw InputError(
+      fmt::format("{} {}: use one of {}, perhaps after FILE:", flag, word, fmt::join(words, ", ")));
+}
+
+}  // namespace
 
 std::vector<std::string> NetworkFlags::inputs() const {
-  return paths;
+  std::vector<std::string> files = paths;
+  for (const std::string& path : paths) {
+    for (std::string& file : files_beside(path)) files.push_back(std::move(file));
+  }
+  files.insert(files.end(), maps.begin(), maps.end());
+  return files;
+}
+
+ReadOptions NetworkFlags::options(int threads) const {
+  ReadOptions options;
+  options.maps = maps;
+  options.threads = threads;
+  for (const std::string& list : layers) {
+    for (std::string& name : CLI::detail::split(list, ',')) options.layers.push_back(CLI::detail::trim(name));
+  }
+  for (const std::string& text : columns) options.columns.push_back(split_file(text, paths, false));
+  for (const std::string& text : min_weights) {
+    const ForFile<std::string> parts = split_file(text, paths, false);
+    double weight = 0;
+    if (!CLI::detail::lexical_cast(parts.value, weight)) {
+      throw InputError(fmt::format(
+          "--min-weight {}: give a number such as 0.7, or FILE:NUMBER for one of the files", text));
+    }
+    options.min_weights.push_back({parts.file, weight});
+  }
+  for (const std::string& text : weights) {
+    const ForFile<std::string> parts = split_file(text, paths, false);
+    const Choices<WeightUse> uses = {
+        {"use", WeightUse::use}, {"ignore", WeightUse::ignore}, {"abs", WeightUse::abs}};
+    options.weights.push_back({parts.file, choose(uses, parts.value, "--weights")});
+  }
+  for (const std::string& text : filters) {
+    const ForFile<std::string> parts = split_file(text, paths, true);
+    const std::size_t equals = parts.value.find('=');
+    if (equals == std::string::npos || equals == 0 ||
+        parts.value.find_first_of("!<>", equals - 1) == equals - 1) {
+      throw InputError(fmt::format(
+          "--where {}: give COLUMN=VALUE, such as organism=9606; for a threshold, use --min-weight", text));
+    }
+    options.filters.push_back({parts.file,
+                               {CLI::detail::trim_copy(parts.value.substr(0, equals)),
+                                CLI::detail::trim_copy(parts.value.substr(equals + 1))}});
+  }
+  for (const std::string& text : formats) {
+    const ForFile<std::string> parts = split_file(text, paths, false);
+    const Choices<InputFormat> known = {{"table", InputFormat::table},  {"matrix", InputFormat::matrix},
+                                        {"sif", InputFormat::sif},      {"pajek", InputFormat::pajek},
+                                        {"mpx", InputFormat::multinet}, {"mtx", InputFormat::matrix_market},
+                                        {"gml", InputFormat::gml},      {"graphml", InputFormat::xml}};
+    options.formats.push_back({parts.file, choose(known, parts.value, "--input-format")});
+  }
+  return options;
 }
 
 void add_network_flags(CLI::App& app, NetworkFlags& flags) {
-  app.add_option("NETWORK", flags.paths, "Network files, each a layer unless it names its own")->required();
+  app.add_option("NETWORK", flags.paths, "Files, each a layer unless it names its own; - is standard input")
+      ->required()
+      ->type_name("FILE")
+      ->default_str("");
+  for (const ReadingFlag& flag : kReadingFlags) {
+    app.add_option(std::string("--") + flag.name, flags.*flag.values, flag.help)
+        ->allow_extra_args(false)
+        ->type_name(flag.type)
+        ->default_str("")
+        ->group("Reading");
+  }
+}
+
+ReadResult load_with_report(const NetworkFlags& flags, const CommonFlags& common, Console& console) {
+  ReadResult result = read_network(flags.paths, flags.options(common.run.threads));
+  console.say(result.report.summary());
+  for (const std::string& warning : result.report.warnings) console.warn(warning);
+  return result;
 }
 
 Network load_network(const NetworkFlags& flags, const CommonFlags& common, Console& console) {
-  Network network = read_network(flags.paths, {.threads = common.run.threads}).network;
-  console.say(fmt::format("read {} nodes, {} edges, {} layers", network.connected_node_count(),
-                          network.edge_count(), network.layer_names.size()));
-  return network;
+  return load_with_report(flags, common, console).network;
 }
 
 RunRecord run_record(std::string command, const NetworkFlags& flags, const CommonFlags& common) {
-  return {std::move(command), flags.inputs(), {{"random_seed", common.run.random_seed}}};
+  RunRecord record{std::move(command), flags.inputs(), {{"random_seed", common.run.random_seed}}};
+  for (const ReadingFlag& flag : kReadingFlags) {
+    std::string name = flag.name;
+    std::ranges::replace(name, '-', '_');
+    const std::vector<std::string>& values = flags.*flag.values;
+    if (!values.empty()) record.parameters.emplace_back(name, fmt::format("{}", fmt::join(values, "; ")));
+  }
+  return record;
 }
 
 }  // namespace stratawalk::cli

@@ -1,86 +1,156 @@
+// Each file is read to its own edges; then layers are selected, nodes are joined, and the network is built.
 #include <fmt/format.h>
-#include <zlib.h>
+#include <sys/stat.h>
 
-#include <filesystem>
 #include <map>
-#include <sstream>
-#include <unordered_map>
+#include <numeric>
 
-#include "stratawalk/error.hpp"
+#include "host/io/read/formats.hpp"
+#include "host/io/read/join_files.hpp"
+#include "host/io/read/selection.hpp"
+#include "kernels/common/parallel.hpp"
 #include "stratawalk/read.hpp"
-#include "stratawalk/sets.hpp"
+#include "stratawalk/run.hpp"
 
 namespace stratawalk {
 namespace {
 
-template <class Visit>
-void for_each_row(const std::string& path, const Visit& visit) {
-  gzFile file = gzopen(path.c_str(), "rb");
-  if (file == nullptr) throw InputError(fmt::format("cannot read {}", path));
-  std::vector<char> line(1 << 20);
-  std::vector<std::string> row;
-  while (gzgets(file, line.data(), static_cast<int>(line.size())) != nullptr) {
-    row.clear();
-    for (std::string_view rest = line.data(); !rest.empty();) {
-      const std::size_t end = std::min(rest.size(), rest.find_first_of("\t ,\r\n"));
-      if (end > 0) row.emplace_back(rest.substr(0, end));
-      rest.remove_prefix(std::min(rest.size(), end + 1));
+using namespace reading;
+
+// A pipe counts as large. Refuses a file that is named twice, which would count twice in every result.
+std::vector<std::uint64_t> sizes_of(const std::vector<std::string>& paths) {
+  constexpr std::uint64_t kPipeSize = std::uint64_t{1} << 32;
+  std::vector<std::uint64_t> sizes;
+  std::set<std::pair<dev_t, ino_t>> seen;
+  for (const std::string& path : paths) {
+    struct stat status {};
+    const bool found = (path == "-" ? ::fstat(0, &status) : ::stat(path.c_str(), &status)) == 0;
+    if (!found) ByteSource{path};  // Says why, before any long read.
+    if (!seen.emplace(status.st_dev, status.st_ino).second) {
+      throw InputError(fmt::format("{} is given twice; name each file once", display_name(path)));
     }
-    if (!row.empty()) visit(row);
+    sizes.push_back(S_ISREG(status.st_mode) ? status.st_size : kPipeSize);
   }
-  gzclose(file);
+  return sizes;
+}
+
+// A file that outweighs a thread's share gets all threads; the others get one each, largest first.
+std::vector<FileEdges> read_files(const std::vector<std::string>& paths, std::vector<FileSettings>& settings,
+                                  int threads) {
+  const std::vector<std::uint64_t> sizes = sizes_of(paths);
+  std::vector<std::size_t> order(paths.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t file) { return sizes[file]; });
+
+  std::vector<FileEdges> files(paths.size());
+  std::vector<std::exception_ptr> failures(paths.size());
+  const auto read = [&](std::size_t file) {
+    try {
+      files[file] = read_file(paths[file], settings[file]);
+    } catch (...) {
+      failures[file] = std::current_exception();
+    }
+  };
+  constexpr std::uint64_t kSmallFile = 1 << 22;
+  std::uint64_t rest = std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{0});
+  std::span<const std::size_t> waiting = order;
+  for (; !waiting.empty(); waiting = waiting.subspan(1)) {
+    const std::uint64_t size = sizes[waiting[0]];
+    if (waiting.size() > 1 && (size < kSmallFile || size * threads < rest * 5 / 4)) break;
+    settings[waiting[0]].threads = threads;
+    read(waiting[0]);
+    rest -= size;
+  }
+  parallel_for(threads, waiting.size(), 1, [&](std::size_t i, int) { read(waiting[i]); });
+  for (const std::exception_ptr& failure : failures) {
+    if (failure) std::rethrow_exception(failure);
+  }
+  return files;
+}
+
+void append(LayerEdges& layer, LayerEdges more) {
+  if (layer.edges.empty()) {
+    layer = std::move(more);
+    return;
+  }
+  if (!more.weights.empty()) layer.weights.resize(layer.edges.size(), 1);
+  layer.edges.insert(layer.edges.end(), more.edges.begin(), more.edges.end());
+  layer.weights.insert(layer.weights.end(), more.weights.begin(), more.weights.end());
+  if (!layer.weights.empty()) layer.weights.resize(layer.edges.size(), 1);
+}
+
+// Layers of one name become one. The report gets what the network will no longer show.
+std::vector<LayerEdges> gather_layers(std::vector<FileEdges>& files, ReadReport& report) {
+  struct Gathered {
+    LayerEdges layer;
+    double largest_weight = 0;
+  };
+  std::map<std::string, Gathered> gathered;
+  for (FileEdges& file : files) {
+    for (LayerEdges& layer : file.layers) {
+      std::uint64_t loops = 0;
+      double largest = 0;
+      for (const Edge edge : layer.edges) loops += edge.source == edge.target ? 1 : 0;
+      for (std::size_t i = 0; i < layer.weights.size(); ++i) {
+        if (layer.weights[i] > largest && layer.edges[i].source != layer.edges[i].target)
+          largest = layer.weights[i];
+      }
+      file.report.dropped.self_loops += loops;
+      if (loops == layer.edges.size()) continue;
+      report.dropped.repeats += layer.edges.size() - loops;
+      file.report.layers.push_back(layer.name);
+      Gathered& all = gathered[layer.name];
+      all.largest_weight = std::max(all.largest_weight, layer.weights.empty() ? 1 : largest);
+      append(all.layer, std::move(layer));
+    }
+    std::ranges::sort(file.report.layers);
+    report.dropped += file.report.dropped;
+    report.files.push_back(std::move(file.report));
+    report.warnings.insert(report.warnings.end(), file.warnings.begin(), file.warnings.end());
+  }
+  std::vector<LayerEdges> layers;
+  for (auto& entry : gathered) {
+    report.layers.push_back({.name = entry.first, .largest_weight = entry.second.largest_weight});
+    layers.push_back(std::move(entry.second.layer));
+  }
+  return layers;
+}
+
+void count(const Network& network, ReadReport& report) {
+  report.nodes = network.connected_node_count();
+  report.isolated_nodes = network.node_names.size() - report.nodes;
+  report.edges = network.edge_count();
+  report.dropped.repeats -= report.edges;
+  for (std::size_t state = 0; state < network.state_layer.size(); ++state) {
+    LayerReport& layer = report.layers[network.state_layer[state]];
+    const std::uint32_t begin = network.state_arcs[state];
+    const std::uint32_t end = network.state_arcs[state + 1];
+    ++layer.nodes;
+    layer.edges += end - begin;
+    if (layer.weighted || network.arc_weight.empty()) continue;
+    layer.weighted = std::any_of(network.arc_weight.begin() + begin, network.arc_weight.begin() + end,
+                                 [](float weight) { return weight != 1; });
+  }
+  for (LayerReport& layer : report.layers) layer.edges /= 2;
 }
 
 }  // namespace
 
 ReadResult read_network(const std::vector<std::string>& paths, const ReadOptions& options) {
-  std::vector<std::string> names;
-  std::unordered_map<std::string, NodeId> ids;
-  const auto id = [&](const std::string& name) {
-    const auto entry = ids.try_emplace(name, names.size());
-    if (entry.second) names.push_back(name);
-    return entry.first->second;
-  };
-  std::map<std::string, LayerEdges> named;
-  for (const std::string& path : paths) {
-    const std::string stem = std::filesystem::path(path).stem().stem();
-    bool first = true;
-    for_each_row(path, [&](const std::vector<std::string>& row) {
-      if (row.size() < 2) throw InputError(fmt::format("{}: an edge needs two nodes", path));
-      const bool header =
-          first && (row[0] == "source" || row[0] == "A" || row[0] == "name1" || row[0] == "V1");
-      first = false;
-      if (header) return;
-      const double weight = row.size() > 2 ? std::strtod(row[2].c_str(), nullptr) : 0;
-      LayerEdges& layer = named[row.size() > 2 && weight == 0 ? row[2] : stem];
-      layer.edges.push_back({id(row[0]), id(row[1])});
-      if (weight > 0) layer.weights.push_back(weight);
-    });
-  }
-  std::vector<LayerEdges> layers;
-  for (auto& entry : named) layers.emplace_back(std::move(entry.second)).name = entry.first;
-  return {make_network(std::move(names), std::move(layers), options.threads), {}};
-}
+  if (paths.empty()) throw InputError("name at least one network file");
+  const int threads = thread_count(options.threads);
+  std::vector<FileSettings> settings = settings_of(paths, options);
+  std::vector<FileEdges> files = read_files(paths, settings, threads);
+  select_layers(files, settings, options);
 
-std::vector<NamedSet> read_sets(const std::string& path) {
-  std::vector<NamedSet> sets;
-  for_each_row(path, [&](const std::vector<std::string>& row) {
-    if (path.ends_with(".gmt") && row.size() > 2) {
-      sets.push_back({row[0], {row.begin() + 2, row.end()}});
-    } else {
-      sets.push_back({std::to_string(sets.size() + 1), row});
-    }
-  });
-  return sets;
-}
-
-std::vector<NamedSet> read_seeds(const std::string& path, const Network& /*network*/) {
-  if (path.ends_with(".gmt")) return read_sets(path);
-  std::vector<NamedSet> seeds;
-  for (const NamedSet& set : read_sets(path)) {
-    for (const std::string& name : set.members) seeds.push_back({name, {name}});
+  ReadResult result;
+  std::vector<std::string> names = join_nodes(files, options, result.report);
+  result.network = make_network(std::move(names), gather_layers(files, result.report), threads);
+  if (result.network.edge_count() == 0) {
+    throw InputError("the maps merge the two ends of every edge; check that their second column holds names");
   }
-  return seeds;
+  count(result.network, result.report);
+  return result;
 }
 
 }  // namespace stratawalk

@@ -1,0 +1,116 @@
+#include "host/io/read/words.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <charconv>
+#include <limits>
+#include <nlohmann/json.hpp>
+
+#include "host/io/text_output.hpp"
+
+namespace stratawalk::reading {
+namespace {
+
+char lower(char c) {
+  return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
+
+bool is_ascii(char c) {
+  return static_cast<unsigned char>(c) < 0x80;
+}
+
+bool is_utf8(std::string_view text) {
+  try {
+    return !nlohmann::json(text).dump().empty();
+  } catch (const nlohmann::json::type_error&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && (is_blank(text.front()) || text.front() == '\n')) text.remove_prefix(1);
+  while (!text.empty() && (is_blank(text.back()) || text.back() == '\n')) text.remove_suffix(1);
+  return text;
+}
+
+std::string lowered(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = lower(c);
+  return result;
+}
+
+bool equal_ignoring_case(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, {}, lower, lower);
+}
+
+std::string plain_word(std::string_view text) {
+  std::string word = lowered(text);
+  std::erase_if(word, [](char c) { return is_ascii(c) && !is_digit(c) && (c < 'a' || c > 'z'); });
+  return word;
+}
+
+std::string shown(std::string_view text) {
+  constexpr std::size_t kLongest = 60;
+  const std::string start = json_string(text.substr(0, kLongest));
+  return text.size() > kLongest ? start + "..." : start;
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::optional<std::uint64_t> parse_count(std::string_view text) {
+  std::uint64_t count = std::numeric_limits<std::uint64_t>::max();
+  const char* const end = text.data() + text.size();
+  if (text.empty() || std::from_chars(text.data(), end, count).ptr != end) return std::nullopt;
+  return count;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  double value = 0;
+  const char* const end = text.data() + text.size();
+  const std::from_chars_result result = std::from_chars(text.data(), end, value);
+  if (result.ec == std::errc() && result.ptr == end) return value;
+
+  std::array<char, 64> copy;
+  const std::size_t comma = text.find(',');
+  if (comma == std::string_view::npos || text.size() > copy.size()) return std::nullopt;
+  text.copy(copy.data(), text.size());
+  copy[comma] = '.';
+  return parse_number({copy.data(), text.size()});
+}
+
+bool is_missing(std::string_view text) {
+  return is_one_of(text, {"", "-", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "NULL", "null", "None"});
+}
+
+bool looks_numeric(std::string_view text) {
+  if (text.empty()) return false;
+  if (is_missing(text) || parse_number(text) || (text.front() == '#' && text.back() == '!')) return true;
+  return std::ranges::any_of(text, is_digit) &&
+         text.find_first_not_of("0123456789+-.,%<> \u00A0\u202F\u2212") == std::string_view::npos;
+}
+
+const char* name_problem(std::string_view name) {
+  constexpr std::size_t kLongestName = 4096;
+  if (name.empty()) return "is empty; fill it in or delete the line";
+  if (name.size() > kLongestName)
+    return "is longer than the limit of 4096 bytes; check the separators and quotes";
+  bool unusual = false;
+  for (const char c : name) unusual |= static_cast<signed char>(c) < ' ';
+  if (!unusual) return nullptr;
+  if (std::ranges::any_of(name, [](char c) { return is_ascii(c) && c < ' '; })) {
+    return "holds a tab, a line end or a control character; remove it, or check the separators and quotes";
+  }
+  return is_utf8(name) ? nullptr : "is not UTF-8 text; save the file as UTF-8";
+}
+
+std::string_view without_formula_guard(std::string_view name) {
+  return name.starts_with('\'') && is_formula(name) ? name.substr(1) : name;
+}
+
+}  // namespace stratawalk::reading

@@ -1,0 +1,54 @@
+// Small questions about a piece of text.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace stratawalk::reading {
+
+inline bool is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+
+inline bool is_blank(char c) {
+  return c == ' ' || c == '\t' || c == '\r';
+}
+
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+/// Without blanks and line ends around it.
+std::string_view trimmed(std::string_view text);
+std::string lowered(std::string_view text);
+bool equal_ignoring_case(std::string_view a, std::string_view b);
+/// Lower case without spaces or punctuation: the form in which column names are compared.
+std::string plain_word(std::string_view text);
+/// Quoted, escaped and cut short, for a message.
+std::string shown(std::string_view text);
+/// "1 edge", "2 edges".
+std::string counted(std::uint64_t count, std::string_view noun);
+
+/// Digits alone. A value past 64 bits gives the largest.
+std::optional<std::uint64_t> parse_count(std::string_view text);
+/// A number with a decimal point or comma; NaN and infinity too.
+std::optional<double> parse_number(std::string_view text);
+/// How R, pandas and spreadsheets write that a value is absent.
+bool is_missing(std::string_view text);
+/// Meant as a number, even if not one that can be read: `12%`, `1,234.5`, `NA`.
+bool looks_numeric(std::string_view text);
+
+/// Why `name` cannot name a node or a layer, with the remedy; null where it can.
+const char* name_problem(std::string_view name);
+/// Undoes the guard that `tsv_field` puts before a formula.
+std::string_view without_formula_guard(std::string_view name);
+
+}  // namespace stratawalk::reading
