@@ -19,7 +19,7 @@ set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)  # CMake knows this flag on
 
 file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS kernels/*.cu)
 add_library(stratawalk_cuda MODULE ${cuda_sources})
-set_target_properties(stratawalk_cuda PROPERTIES CUDA_VISIBILITY_PRESET hidden)
+set_target_properties(stratawalk_cuda PROPERTIES CUDA_VISIBILITY_PRESET hidden INSTALL_RPATH ${CUDAToolkit_LIBRARY_DIR})
 target_compile_options(stratawalk_cuda PRIVATE
   --extended-lambda --expt-relaxed-constexpr --fmad=false -Xcompiler=-ffp-contract=off
   -Xptxas=--warn-on-spills)

@@ -21,6 +21,7 @@ class CpuExecutor {
   /// Host values made readable on the device. Here that is no copy, so they must outlive it.
   template <class T>
   using Shared = std::span<const T>;
+  using Lane = SerialLane;
 
   explicit CpuExecutor(int threads) : threads_(threads) {}
   int threads() const { return threads_; }

@@ -44,7 +44,7 @@ SW_HD To bits_as(From from) {
 SW_HD inline u32 first_at_least(const u32* values, u32 begin, u32 end, u32 wanted) {
   if (begin == end) return end;
   for (u32 length = end - begin; length > 1; length -= length / 2) {
-    begin += values[begin + length / 2 - 1] < wanted ? length / 2 : 0;
+    begin += length / 2 & (0U - (values[begin + length / 2 - 1] < wanted ? 1U : 0U));  // Without a branch.
   }
   return begin + (values[begin] < wanted ? 1 : 0);
 }

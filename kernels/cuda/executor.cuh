@@ -67,6 +67,7 @@ class GpuExecutor {
   using Array = GpuArray<T>;
   template <class T>
   using Shared = GpuArray<T>;
+  using Lane = WarpLane;
 
   /// `memory_limit` is RunOptions::gpu_memory.
   explicit GpuExecutor(u64 memory_limit) {

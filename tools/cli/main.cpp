@@ -38,12 +38,15 @@ int run(int argc, char** argv) {
   cli::add_info(app);
   cli::add_convert(app);
 
-  // local commands
+  cli::add_local(app);
+  cli::add_scan(app);
+  cli::add_doctor(app);
 
   // hidden commands
 
   CLI::App& generate = *app.add_subcommand("generate", "Make a benchmark network with its truth");
   generate.require_subcommand(1);
+  cli::add_generate_multiplex(generate);
 
   try {
     app.parse(argc, argv);

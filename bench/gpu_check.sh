@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# The whole check on a machine with a GPU: tests, doctor, compute-sanitizer, then each part in gpu/, which
+# compares CPU and GPU output and prints timings. It needs a build with the tests, and no compiler.
+#
+#   bench/gpu_check.sh [BUILD_DIR [DATA_DIR [STEP...]]]     a STEP is tests, sanitizer, or a part's name
+set -uo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+PATH=$(realpath "${1:-$here/../build/test}")/bin:$PATH
+DATA=$(realpath -m "${2:-$here/../../shared/data}")
+WORK=$(mktemp -d)
+export DATA WORK
+trap 'rm -rf "$WORK"' EXIT
+
+tests() {
+  stratawalk doctor --device cuda >"$WORK/doctor" || { cat "$WORK/doctor"; return 1; }
+  head -n 3 "$WORK/doctor"
+  echo "doctor: $(grep -c '^  ok' "$WORK/doctor") checks passed"
+  stratawalk_tests --gtest_filter='Gpu*' --gtest_brief=1
+}
+
+sanitizer() {
+  # racecheck is far slower inside the libraries, whose kernels are not ours to mend.
+  compute-sanitizer --error-exitcode 1 --tool memcheck stratawalk doctor --device cuda -o /dev/null &&
+    compute-sanitizer --error-exitcode 1 --tool racecheck --kernel-name kns=team_kernel \
+      stratawalk doctor --device cuda -o /dev/null
+}
+
+steps=("${@:3}")
+((${#steps[@]})) || mapfile -t steps < <(printf 'tests\nsanitizer\n'; basename -s .sh "$here"/gpu/*.sh)
+failed=()
+for step in "${steps[@]}"; do
+  echo "== $step (at $SECONDS s)"
+  if [[ -f $here/gpu/$step.sh ]]; then bash "$here/gpu/$step.sh"; else "$step"; fi || failed+=("$step")
+done
+echo "== done in $SECONDS s; failed: ${failed[*]:-none}"
+((${#failed[@]} == 0))

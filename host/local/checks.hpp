@@ -1,0 +1,34 @@
+// Holds another engine to the CPU's results.
+#pragma once
+
+#include <functional>
+
+#include "kernels/local/engine.hpp"
+#include "stratawalk/doctor.hpp"
+#include "stratawalk/local.hpp"
+
+namespace stratawalk {
+
+using EngineMaker = std::function<std::unique_ptr<Engine>(const Network&, const ModelSettings&)>;
+
+/// Compares every table of the model, and the communities of `sets` under each method and cut.
+/// `options` gives the walk's length and restart.
+std::vector<KernelCheck> compare_with_cpu(const EngineMaker& make_engine, const Network& network,
+                                          const ModelOptions& model, const LocalOptions& options,
+                                          std::span<const SeedSet> sets, const RunOptions& run);
+
+/// A weighted multiplex with a hub, and seeds in it, single and in sets.
+struct CheckCase {
+  explicit CheckCase(u32 nodes, u64 random_seed);
+
+  Network network;
+  std::vector<SeedSet> sets;
+};
+
+/// The layers as one block-diagonal matrix over states.
+Pattern state_adjacency(const Network& network);
+
+/// There must be a GPU.
+std::vector<KernelCheck> check_local_kernels(const RunOptions& run);
+
+}  // namespace stratawalk

@@ -1,0 +1,240 @@
+#include "host/local/planner.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/local/walk/step.hpp"
+#include "stratawalk/error.hpp"
+
+namespace stratawalk {
+namespace {
+
+constexpr double kMostVisits = 2e9;               // Of one query: counts are 32 bits wide.
+constexpr u64 kMostLayerChanges = 4'000'000'000;  // Entries in all nodes' tables.
+
+/// The same nodes and layers, with no edge left in a layer of weight 0.
+Network without_weightless_layers(const Network& whole, const std::vector<u32>& layer_weight) {
+  Network reduced{whole.node_names, whole.layer_names, {0}, {}, {0}, {}, {}};
+  for (NodeId node = 0; node < whole.node_names.size(); ++node) {
+    for (u32 state = whole.node_states[node]; state < whole.node_states[node + 1]; ++state) {
+      if (layer_weight[whole.state_layer[state]] == 0) continue;
+      for (u32 arc = whole.state_arcs[state]; arc < whole.state_arcs[state + 1]; ++arc) {
+        reduced.arc_target.push_back(whole.arc_target[arc]);
+        if (!whole.arc_weight.empty()) reduced.arc_weight.push_back(whole.arc_weight[arc]);
+      }
+      reduced.state_layer.push_back(whole.state_layer[state]);
+      reduced.state_arcs.push_back(static_cast<u32>(reduced.arc_target.size()));
+    }
+    reduced.node_states.push_back(static_cast<u32>(reduced.state_layer.size()));
+  }
+  return reduced;
+}
+
+void check_layer_changes(const Network& network) {
+  u64 entries = 0;
+  for (NodeId node = 0; node < network.node_names.size(); ++node) {
+    const u64 layers = network.node_states[node + 1] - network.node_states[node];
+    entries += layers * layers;
+  }
+  if (entries <= kMostLayerChanges) return;
+  throw InputError(
+      fmt::format("the nodes have {} pairs of layers in all, over the limit of {}; use fewer layers", entries,
+                  kMostLayerChanges));
+}
+
+/// base^-exponent by square roots alone: unlike `pow`, they round alike in every maths library.
+float inverse_power(double base, double exponent) {
+  double power = 1;
+  double root = base * base;
+  for (auto bits = static_cast<u32>(exponent * 0x1p30); bits != 0; bits <<= 1, root = std::sqrt(root)) {
+    if (bits >> 31 != 0) power *= root;
+  }
+  return static_cast<float>(1 / power);
+}
+
+/// Hop h holds restart × (1 - restart)^(h-1) of the moves. The last pass stands in for all after it.
+std::vector<float> pass_weights(double restart, double tolerance) {
+  std::vector<float> weights;
+  double left = 1 / (1 + restart);
+  for (; left * (1 - restart) > tolerance; left *= 1 - restart)
+    weights.push_back(static_cast<float>(left * restart));
+  weights.push_back(static_cast<float>(left));
+  return weights;
+}
+
+std::vector<NodeId> distinct(std::vector<NodeId> nodes) {
+  std::sort(nodes.begin(), nodes.end());
+  nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
+  return nodes;
+}
+
+/// Standard scores among `nodes` scores that sum to 1.
+struct Standardiser {
+  Standardiser(u32 nodes, double summed_squares)
+      : mean(1.0 / nodes), deviation(std::sqrt(std::max(0.0, summed_squares / nodes - mean * mean))) {}
+
+  Member member(NodeId node, bool is_seed, double score) const {
+    return {node, is_seed, static_cast<float>(score),
+            deviation > 0 ? static_cast<float>((score - mean) / deviation) : 0};
+  }
+
+  double mean, deviation;
+};
+
+}  // namespace
+
+WeightedNetwork::WeightedNetwork(const Network& network, const ModelOptions& options)
+    : whole_(network), settings_{{}, options.layer_change, options.edge_weighting == EdgeWeighting::entropy} {
+  options.check();
+  if (network.edge_count() == 0) throw InputError("the network has no edges");
+  std::vector<double> weights(network.layer_names.size(), 1);
+  for (const auto& [name, weight] : options.layer_weights) {
+    const std::optional<LayerId> layer = network.find_layer(name);
+    if (!layer) {
+      throw InputError(fmt::format("--layer-weight: there is no layer {}; the layers are {}", name,
+                                   fmt::join(network.layer_names, ", ")));
+    }
+    weights[*layer] = weight;
+  }
+  const auto [least, most] = std::minmax_element(weights.begin(), weights.end());
+  if (*most == 0) throw InputError("--layer-weight: every layer weighs 0; give one a positive weight");
+  for (const double weight : weights) {
+    settings_.layer_weight.push_back(
+        weight == 0 ? 0 : std::max<u32>(1, std::lround(weight / *most * kFullLayerWeight)));
+  }
+  if (*least == 0) reduced_ = without_weightless_layers(network, settings_.layer_weight);
+  check_layer_changes(this->network());
+}
+
+Planner::Planner(const WeightedNetwork& weighted, const LocalOptions& options, u64 random_seed)
+    : network_(weighted.network()),
+      settings_(weighted.settings()),
+      options_(options),
+      nodes_(static_cast<u32>(network_.connected_node_count())) {
+  options.check();
+  plan_.exact = options.method == Method::exact;
+  plan_.refined = options.cut.kind == Cut::Kind::refined;
+  plan_.random_seed = random_seed;
+  plan_.survival = static_cast<u32>((1 - options.restart) * 0x1p32);
+  plan_.tolerance = options.tolerance;
+  plan_.pass_weight = pass_weights(options.restart, options.tolerance);
+  plan_.seed_weight = static_cast<float>(options.restart / (1 + options.restart));
+  for (u32 others = 0; others <= kRefinedCandidates; ++others) {
+    plan_.size_factor.push_back(inverse_power(others + 1, options.resolution));
+  }
+}
+
+// A set's cascades grow with the root of its size: enough to rank what its seeds share.
+double Planner::cascades_per_seed(std::size_t seeds) const {
+  return std::ceil(static_cast<double>(options_.walkers) * options_.cascades /
+                   std::sqrt(static_cast<double>(seeds)));
+}
+
+double Planner::cpu_seconds(std::span<const SeedSet> sets) const {
+  // Rough costs, in seconds. They only choose between devices.
+  constexpr double kModelArc = 100e-9, kMove = 2e-9, kIteratedArc = 0.05e-9;
+  const auto arcs = static_cast<double>(network_.arc_target.size());
+  double seconds = arcs * kModelArc;
+  for (const SeedSet& set : sets) {
+    const auto seeds = static_cast<double>(set.nodes.size());
+    seconds += plan_.exact ? arcs * static_cast<double>(plan_.pass_weight.size()) * kIteratedArc
+                           : cascades_per_seed(set.nodes.size()) * seeds / options_.restart * kMove;
+  }
+  return seconds;
+}
+
+void Planner::check(const SeedSet& set) const {
+  const auto is_unknown = [&](NodeId node) { return node >= network_.node_names.size(); };
+  if (set.nodes.empty() || std::any_of(set.nodes.begin(), set.nodes.end(), is_unknown)) {
+    throw InputError(fmt::format("the seed set {} must hold nodes of the network", set.name));
+  }
+  const double visits = cascades_per_seed(set.nodes.size()) * static_cast<double>(set.nodes.size()) *
+                        (1 + 1 / options_.restart);
+  if (plan_.exact || visits <= kMostVisits) return;
+  throw InputError(
+      fmt::format("the walk from {} would make {:.2g} visits, over the limit of {:.2g}; lower --walkers or "
+                  "--cascades, or use --method exact",
+                  set.name, visits, kMostVisits));
+}
+
+u64 Planner::add_starts(NodeId seed, u32 seeds, Batch& batch) {
+  const auto weight = [&](u32 state) { return settings_.layer_weight[network_.state_layer[state]]; };
+  const u32 first = network_.node_states[seed];
+  const u32 last = network_.node_states[seed + 1];
+  u64 total_weight = 0;
+  for (u32 state = first; state < last; ++state) total_weight += weight(state);
+  const u64 cascades = plan_.exact ? 0 : static_cast<u64>(cascades_per_seed(seeds));
+  // The offset makes the rounding of each layer's share unbiased.
+  u64 position = random_words(plan_.random_seed, 0, 0, seed, 1).x * total_weight >> 32;
+  u64 visits = 0;
+  for (u32 state = first; state < last; ++state) {
+    position = position % total_weight + cascades * weight(state);
+    const Start start{state, static_cast<u32>(position / total_weight),
+                      static_cast<float>(weight(state) / (static_cast<double>(total_weight) * seeds))};
+    if (!plan_.exact && start.cascades == 0) continue;
+    batch.starts.push_back(start);
+    visits += count_visits(plan_.random_seed, plan_.survival, start);
+  }
+  drawn_moves_ += visits - 2 * cascades;
+  return visits;
+}
+
+bool Planner::add(const SeedSet& set, Batch& batch) {
+  std::vector<NodeId> seeds = distinct(set.nodes);
+  std::erase_if(seeds, [&](NodeId node) { return !network_.has_edge(node); });
+  if (seeds.empty()) return false;
+  Query query{};
+  query.first_start = static_cast<u32>(batch.starts.size());
+  query.first_seed = static_cast<u32>(batch.seeds.size());
+  query.first_key = batch.keys;
+  query.seeds = static_cast<u32>(seeds.size());
+  u64 visits = 0;
+  for (const NodeId seed : seeds) visits += add_starts(seed, query.seeds, batch);
+  query.starts = static_cast<u32>(batch.starts.size()) - query.first_start;
+  query.total = plan_.exact ? kExactMass : static_cast<float>(visits);
+
+  u64 others = plan_.exact ? nodes_ : visits;
+  if (options_.cut.kind == Cut::Kind::refined) others = std::min<u64>(others, kRefinedCandidates);
+  if (options_.cut.kind == Cut::Kind::top) others = std::min<u64>(others, options_.cut.count);
+  if (options_.cut.kind == Cut::Kind::zscore) query.floor = query.total / static_cast<float>(nodes_);
+  query.most_keys = static_cast<u32>(std::min<u64>(nodes_, query.seeds + others));
+
+  batch.queries.push_back(query);
+  batch.seeds.insert(batch.seeds.end(), seeds.begin(), seeds.end());
+  batch.keys += query.most_keys;
+  batch.most_keys = std::max(batch.most_keys, query.most_keys);
+  batch.most_visits = std::max(batch.most_visits, static_cast<u32>(visits));
+  return true;
+}
+
+Community Planner::community(const SeedSet& set, const Query& query, std::span<const u64> keys,
+                             u64 squares) const {
+  const double total = query.total;
+  const Standardiser scale(nodes_, static_cast<double>(squares) / total / total);
+  Community found{set.name, {}};
+  found.members.reserve(keys.size());
+  for (const u64 key : keys)
+    found.members.push_back(scale.member(Key::node(key), Key::is_seed(key), Key::mass(key) / total));
+  std::inplace_merge(found.members.begin(), found.members.begin() + query.seeds, found.members.end(),
+                     [](const Member& a, const Member& b) {
+                       return a.score != b.score ? a.score > b.score : a.node < b.node;
+                     });
+  if (set.nodes.size() == query.seeds) return found;
+  for (const NodeId seed : distinct(set.nodes)) {
+    if (!network_.has_edge(seed)) found.members.push_back(scale.member(seed, true, 0));
+  }
+  return found;
+}
+
+Community Planner::lone_community(const SeedSet& set) const {
+  const std::vector<NodeId> seeds = distinct(set.nodes);
+  const double score = 1 / static_cast<double>(seeds.size());
+  const Standardiser scale(nodes_ + static_cast<u32>(seeds.size()), score);
+  Community found{set.name, {}};
+  for (const NodeId seed : seeds) found.members.push_back(scale.member(seed, true, score));
+  return found;
+}
+
+}  // namespace stratawalk

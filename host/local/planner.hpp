@@ -1,0 +1,58 @@
+// Turns options and seeds into what an engine reads, and its answers into communities.
+#pragma once
+
+#include <optional>
+
+#include "kernels/local/batch.hpp"
+#include "kernels/local/model/model.hpp"
+#include "stratawalk/local.hpp"
+
+namespace stratawalk {
+
+/// The network that is walked, without its layers of weight 0, and the settings of its model.
+class WeightedNetwork {
+ public:
+  WeightedNetwork(const Network& network, const ModelOptions& options);
+
+  const Network& network() const { return reduced_ ? *reduced_ : whole_; }
+  const ModelSettings& settings() const { return settings_; }
+
+ private:
+  const Network& whole_;
+  std::optional<Network> reduced_;
+  ModelSettings settings_;
+};
+
+class Planner {
+ public:
+  /// An automatic method walks.
+  Planner(const WeightedNetwork& weighted, const LocalOptions& options, u64 random_seed);
+
+  const Plan& plan() const { return plan_; }
+  /// About how long one CPU thread would take over the sets.
+  double cpu_seconds(std::span<const SeedSet> sets) const;
+  /// Refuses a set that cannot be answered, before any work is done.
+  void check(const SeedSet& set) const;
+
+  /// Appends the set's query, unless no seed has an edge. Returns whether it did.
+  bool add(const SeedSet& set, Batch& batch);
+  u64 drawn_moves() const { return drawn_moves_; }
+
+  /// The community of a set from the answer to its query.
+  Community community(const SeedSet& set, const Query& query, std::span<const u64> keys, u64 squares) const;
+  /// The community of a set that has no query.
+  Community lone_community(const SeedSet& set) const;
+
+ private:
+  double cascades_per_seed(std::size_t seeds) const;
+  u64 add_starts(NodeId seed, u32 seeds, Batch& batch);
+
+  const Network& network_;
+  const ModelSettings& settings_;
+  LocalOptions options_;
+  u32 nodes_;  ///< With an edge.
+  Plan plan_;
+  u64 drawn_moves_ = 0;
+};
+
+}  // namespace stratawalk

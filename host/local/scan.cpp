@@ -1,0 +1,103 @@
+#include "host/local/scan.hpp"
+
+#include "host/device/gpu.hpp"
+#include "host/stopwatch.hpp"
+#include "kernels/common/parallel.hpp"
+
+namespace stratawalk {
+
+ScanReport scan_with(Engine& engine, Planner& planner, std::span<const SeedSet> sets, const RunOptions& run,
+                     const LocalModel::Sink& sink) {
+  constexpr u32 kNoQuery = ~0U;
+  ScanReport report;
+  const Stopwatch preparing;
+  const BatchLimits limits = engine.prepare(planner.plan());
+  report.model_seconds = preparing.seconds();
+  const int threads = thread_count(run.threads);
+  while (true) {
+    if (run.on_progress) run.on_progress({"seeds", report.communities, sets.size()});
+    const std::span<const SeedSet> rest = sets.subspan(report.communities);
+    if (rest.empty()) break;
+    const Stopwatch searching;
+    Batch batch;
+    std::vector<u32> query_of;
+    do {
+      const auto next = static_cast<u32>(batch.queries.size());
+      query_of.push_back(planner.add(rest[query_of.size()], batch) ? next : kNoQuery);
+    } while (query_of.size() < std::min<std::size_t>(rest.size(), limits.queries) &&
+             batch.keys < limits.keys);
+
+    const Answers answers = batch.queries.empty() ? Answers{} : engine.answer(planner.plan(), batch);
+    std::vector<Community> found(query_of.size());
+    parallel_for(threads, found.size(), 32, [&](std::size_t index, int) {
+      const u32 query = query_of[index];
+      found[index] = query == kNoQuery ? planner.lone_community(rest[index])
+                                       : planner.community(rest[index], batch.queries[query],
+                                                           {answers.keys.data() + answers.begin[query],
+                                                            answers.keys.data() + answers.end[query]},
+                                                           answers.squares[query]);
+    });
+    report.search_seconds += searching.seconds();
+    report.communities += found.size();
+    for (const Community& community : found) report.members += community.members.size();
+    sink(found);
+  }
+  report.drawn_moves = planner.drawn_moves();
+  return report;
+}
+
+struct LocalModel::State {
+  WeightedNetwork weighted;
+  RunOptions run;
+  std::unique_ptr<Engine> cpu, gpu;
+  bool gpu_failed = false;
+
+  /// The engine for a job, with its tables built.
+  Engine& engine(const Plan& plan, double cpu_seconds) {
+    if (!gpu_failed && use_gpu(run, cpu_seconds)) {
+      try {
+        if (!gpu)
+          gpu =
+              gpu_table<GpuLocalTable>().make_engine(weighted.network(), weighted.settings(), run.gpu_memory);
+        gpu->prepare(plan);
+        return *gpu;
+      } catch (const std::runtime_error&) {
+        // A GPU with no room for the model is not usable, and the CPU gives the same result.
+        gpu.reset();
+        if (run.device == DeviceChoice::cuda) throw;
+        gpu_failed = true;
+      }
+    }
+    if (!cpu) cpu = make_cpu_engine(weighted.network(), weighted.settings(), thread_count(run.threads));
+    return *cpu;
+  }
+};
+
+LocalModel::LocalModel(const Network& network, const ModelOptions& options, RunOptions run)
+    : state_(new State{{network, options}, std::move(run), nullptr, nullptr}) {}
+
+LocalModel::~LocalModel() = default;
+
+Community LocalModel::local(const SeedSet& seeds, LocalOptions options, ScanReport* report) {
+  if (options.method == Method::automatic) options.method = Method::exact;
+  Community community;
+  const ScanReport done =
+      scan({&seeds, 1}, options, [&](std::span<const Community> found) { community = found[0]; });
+  if (report != nullptr) *report = done;
+  return community;
+}
+
+ScanReport LocalModel::scan(std::span<const SeedSet> sets, const LocalOptions& options, const Sink& sink) {
+  Planner planner(state_->weighted, options, state_->run.random_seed);
+  for (const SeedSet& set : sets) planner.check(set);
+  const Stopwatch building;
+  Engine& engine = state_->engine(planner.plan(), planner.cpu_seconds(sets));
+  const double build_seconds = building.seconds();
+  ScanReport report = scan_with(engine, planner, sets, state_->run, sink);
+  report.model_seconds += build_seconds;
+  report.device = device_name(state_->run, &engine == state_->gpu.get());
+  if (state_->gpu_failed) report.device += ", as the model did not fit the GPU";
+  return report;
+}
+
+}  // namespace stratawalk

@@ -1,0 +1,100 @@
+// Local communities (PLCDM): the nodes that walks from some seeds visit most.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "stratawalk/network.hpp"
+#include "stratawalk/run.hpp"
+#include "stratawalk/seeds.hpp"
+
+namespace stratawalk {
+
+/// How an edge gains from being in several layers.
+enum class EdgeWeighting { overlap, entropy };
+
+struct ModelOptions {
+  double layer_change = 0.5;  ///< The chance of drawing the layer anew after a move.
+  EdgeWeighting edge_weighting = EdgeWeighting::overlap;
+  std::map<std::string, double> layer_weights;  ///< By name. Others weigh 1; 0 leaves a layer out.
+
+  void check() const;
+};
+
+/// `automatic` is exact for one community, and walks for a scan.
+enum class Method { automatic, walk, exact };
+
+struct Cut {
+  enum class Kind { refined, zscore, top, none };
+  Kind kind = Kind::refined;
+  std::uint32_t count = 0;  ///< For `top`: how many besides the seeds.
+
+  /// From `refined`, `zscore`, `top:N` or `none`.
+  static Cut parse(std::string_view text);
+  std::string name() const;
+};
+
+struct LocalOptions {
+  double restart = 0.5;
+  Method method = Method::automatic;
+  std::uint32_t walkers = 2048;
+  std::uint32_t cascades = 64;  ///< Per walker.
+  double tolerance = 1e-6;      ///< Of exact scores, in total variation.
+  Cut cut;
+  double resolution = 0.1;  ///< Of the refined cut; higher gives smaller communities.
+
+  void check() const;
+};
+
+struct Member {
+  NodeId node;
+  bool is_seed;
+  float score;  ///< Its share of all visits.
+  float z;      ///< The score's standard score among all nodes with an edge.
+
+  bool operator==(const Member&) const = default;
+};
+
+struct Community {
+  std::string name;
+  std::vector<Member> members;  ///< By falling score, then by name. Includes every seed.
+
+  bool operator==(const Community&) const = default;
+};
+
+struct ScanReport {
+  std::string device;
+  std::uint64_t communities = 0;
+  std::uint64_t members = 0;
+  std::uint64_t drawn_moves = 0;  ///< Without first hops, which are shared out and not drawn.
+  double model_seconds = 0;       ///< Starting the device and building tables; 0 once they are kept.
+  double search_seconds = 0;      ///< Scoring and cutting.
+};
+
+/// A network prepared for queries. Its tables are built on a device when that is first used, and kept.
+/// The network must outlive it. One thread at a time may call it.
+class LocalModel {
+ public:
+  using Sink = std::function<void(std::span<const Community>)>;
+
+  explicit LocalModel(const Network& network, const ModelOptions& options = {}, RunOptions run = {});
+  LocalModel(Network&&, const ModelOptions& = {}, RunOptions = {}) = delete;
+  ~LocalModel();
+
+  Community local(const SeedSet& seeds, LocalOptions options = {}, ScanReport* report = nullptr);
+
+  /// Gives `sink` one community for each set, in order, a batch at a time.
+  ScanReport scan(std::span<const SeedSet> sets, const LocalOptions& options, const Sink& sink);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace stratawalk

@@ -1,0 +1,35 @@
+// From names to seeds.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "stratawalk/network.hpp"
+#include "stratawalk/sets.hpp"
+
+namespace stratawalk {
+
+struct SeedSet {
+  std::string name;
+  std::vector<NodeId> nodes;
+};
+
+/// One set for each node with an edge, named after it.
+std::vector<SeedSet> every_seed(const Network& network);
+
+/// One set of the named nodes. An unknown name is an InputError that gives the nearest names.
+SeedSet seed_set(const Network& network, std::span<const std::string> names);
+
+struct MatchedSeeds {
+  std::vector<SeedSet> sets;  ///< Those with a known member.
+  std::string warning;        ///< Names what is missing; empty if nothing is.
+};
+
+/// Keeps the known names of each set. It is an InputError, naming `source`, if none is known.
+MatchedSeeds match_seeds(const Network& network, std::span<const NamedSet> sets, const std::string& source);
+
+/// A list of single seeds as one set, or the only set. Several sets are an InputError, naming `source`.
+SeedSet join_seeds(const Network& network, std::span<const SeedSet> sets, const std::string& source);
+
+}  // namespace stratawalk

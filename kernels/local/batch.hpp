@@ -1,0 +1,82 @@
+// What an engine is asked and what it answers: plain arrays that cross to a device as they are.
+#pragma once
+
+#include <vector>
+
+#include "kernels/common/portable.hpp"
+
+namespace stratawalk {
+
+/// A state from which cascades start.
+struct Start {
+  u32 state;
+  u32 cascades;  ///< When walking.
+  float share;   ///< Of all cascades, for exact scores.
+};
+
+/// One community to find. Its ranges are in the batch's arrays.
+struct Query {
+  u32 first_start, starts;
+  u32 first_seed, seeds;  ///< Those with an edge, ascending.
+  u32 first_key;
+  u32 most_keys;  ///< The seeds, and as many other nodes as the cut may want.
+  float floor;    ///< Other nodes need more mass than this.
+  float total;    ///< The mass of all nodes.
+};
+
+/// The total mass of exact scores. A walk's mass is its count of visits.
+constexpr float kExactMass = 0x1p31F;
+
+/// The refined cut chooses among this many nodes besides the seeds.
+constexpr u32 kRefinedCandidates = 300;
+
+struct Batch {
+  std::vector<Query> queries;
+  std::vector<Start> starts;
+  std::vector<u32> seeds;
+  u32 keys = 0;  ///< The sum of `most_keys`.
+  // The largest of any query, to size scratch memory.
+  u32 most_keys = 0;
+  u32 most_visits = 0;
+};
+
+struct BatchView {
+  u32 size;
+  const Query* queries;
+  const Start* starts;
+  const u32* seeds;
+};
+
+/// How every query of a job is answered.
+struct Plan {
+  bool exact = false;
+  bool refined = false;
+  u64 random_seed = 0;
+  u32 survival = 0;  ///< The chance, in 2^-32, that a cascade goes on after a move.
+  double tolerance = 0;
+  std::vector<float> pass_weight;  ///< The share of the score that each pass of the iteration gives.
+  float seed_weight = 0;           ///< The share that the starts themselves hold.
+  std::vector<float> size_factor;  ///< The refined cut's |C|^-γ, by the number of non-seeds.
+};
+
+/// A node and its mass in one word. Keys ascend from seeds to others, then by falling mass, then by node.
+struct Key {
+  static constexpr u32 kNotSeed = 1U << 31;
+  static constexpr u64 kDropped = ~u64{0};
+
+  SW_HD static u64 of(u32 node, float mass, bool is_seed) {
+    return u64{~bits_as<u32>(mass) & (is_seed ? ~kNotSeed : ~0U)} << 32 | node;
+  }
+  SW_HD static u32 node(u64 key) { return static_cast<u32>(key); }
+  SW_HD static float mass(u64 key) { return bits_as<float>(~static_cast<u32>(key >> 32) & ~kNotSeed); }
+  SW_HD static bool is_seed(u64 key) { return (key >> 63) == 0; }
+};
+
+struct Answers {
+  std::vector<u64> keys;   ///< Each query's members, ascending.
+  std::vector<u32> begin;  ///< Query q has keys [begin[q], end[q]).
+  std::vector<u32> end;
+  std::vector<u64> squares;  ///< Each query's sum of squared masses, over all nodes.
+};
+
+}  // namespace stratawalk

@@ -1,0 +1,160 @@
+// The CPU's schedule: each thread takes whole queries, from walk to cut, in memory of its own.
+#include "kernels/local/cut/refine.hpp"
+#include "kernels/local/exact/cpu_power.hpp"
+#include "kernels/local/exact/cpu_push.hpp"
+#include "kernels/local/prepared_engine.hpp"
+#include "kernels/local/walk/cpu_walker.hpp"
+
+namespace stratawalk {
+namespace {
+
+/// Turns one query's masses at a time into its members.
+class Cutter {
+ public:
+  explicit Cutter(const ModelView& model)
+      : ties_(model.ties), offered_(model.nodes), spare_(model.nodes), ranks_(model.nodes) {
+    std::fill(ranks_.begin(), ranks_.end(), kUnranked);
+  }
+
+  /// `offer_all(candidates)` offers the query's nodes and returns their summed squares.
+  template <class Offer>
+  void cut(const Plan& plan, const BatchView& batch, u32 index, Answers& answers, const Offer& offer_all) {
+    const SerialTeam team;
+    const Query& query = batch.queries[index];
+    answers.squares[index] = offer_all(open_candidates(team, batch, query, offered_.data(), counters_));
+    u64* keys = answers.keys.data() + query.first_key;
+    u64* end = keys + select_best(team, offered_.data(), spare_.data(), query.most_keys, keys, counters_);
+    std::sort(keys, end);
+    if (plan.refined) {
+      candidates_.resize(query.most_keys);
+      Refiner<DenseRanks>{ties_, plan.size_factor.data(),      {ranks_.data()}, candidates_.data(),
+                          keys,  static_cast<u32>(end - keys), query.seeds}
+          .run(team);
+      end = std::remove(keys, end, Key::kDropped);
+    }
+    answers.begin[index] = query.first_key;
+    answers.end[index] = query.first_key + static_cast<u32>(end - keys);
+  }
+
+ private:
+  TieView ties_;
+  HostArray<u64> offered_, spare_;
+  HostArray<u32> ranks_;
+  std::vector<Candidate> candidates_;
+  SelectionCounters counters_{};
+};
+
+struct alignas(64) Worker {
+  explicit Worker(const ModelView& model) : cutter(model) {}
+
+  Cutter cutter;
+  std::optional<CpuWalker> walker;
+  LocalPush push;
+  PowerIteration power;
+};
+
+class CpuEngine final : public PreparedEngine<CpuExecutor> {
+ public:
+  CpuEngine(const Network& network, const ModelSettings& settings, int threads)
+      : PreparedEngine(network, settings, threads), workers_(threads) {}
+
+  BatchLimits prepare(const Plan& plan) override {
+    build_tables(plan);
+    const u32 groups = plan.exact && !has_room_for_each_thread() ? 1 : 4 * threads();
+    const u64 least_keys = u64{PowerIteration::kWidth} * model().nodes;
+    return {groups * PowerIteration::kWidth * (plan.exact ? 1 : 4),
+            static_cast<u32>(std::clamp<u64>(plan.exact ? least_keys * threads() : 0, 1U << 19, 1U << 24))};
+  }
+
+  Answers answer(const Plan& plan, const Batch& batch) override {
+    const auto size = static_cast<u32>(batch.queries.size());
+    const BatchView view{size, batch.queries.data(), batch.starts.data(), batch.seeds.data()};
+    Answers answers{std::vector<u64>(batch.keys), std::vector<u32>(size), std::vector<u32>(size),
+                    std::vector<u64>(size)};
+    if (plan.exact) {
+      iterate(plan, view, push(plan, view, answers), answers);
+    } else {
+      walk_all(plan, view, answers);
+    }
+    return answers;
+  }
+
+ private:
+  int threads() const { return executor_.threads(); }
+
+  Worker& worker(int index) {
+    if (!workers_[index]) workers_[index] = std::make_unique<Worker>(model());
+    return *workers_[index];
+  }
+
+  /// Whether each thread may iterate its own queries. On a large network they share one group's passes.
+  bool has_room_for_each_thread() const { return PowerIteration::bytes(model()) <= 64U << 20; }
+
+  void walk_all(const Plan& plan, const BatchView& batch, Answers& answers) {
+    const WalkView& tables = walk();
+    parallel_for(threads(), batch.size, 1, [&](std::size_t index, int thread) {
+      Worker& own = worker(thread);
+      if (!own.walker) own.walker.emplace(tables);
+      const Query& query = batch.queries[index];
+      for (const Start& start : std::span(batch.starts + query.first_start, query.starts)) {
+        own.walker->walk(plan.random_seed, plan.survival, start);
+      }
+      own.cutter.cut(plan, batch, index, answers,
+                     [&](const Candidates& candidates) { return own.walker->drain(candidates); });
+    });
+  }
+
+  /// Answers the queries for which local push is cheaper, and returns the others.
+  std::vector<u32> push(const Plan& plan, const BatchView& batch, Answers& answers) {
+    std::vector<u8> pushed(batch.size);
+    parallel_for(threads(), batch.size, 1, [&](std::size_t index, int thread) {
+      Worker& own = worker(thread);
+      if (!own.push.run(model(), plan, batch, batch.queries[index])) return;
+      pushed[index] = 1;
+      own.cutter.cut(plan, batch, index, answers, [&](const Candidates& candidates) {
+        u64 squares = 0;
+        for (const u32 node : own.push.reached())
+          squares += candidates.offer_score(SerialTeam{}, node, own.push.score(node));
+        return squares;
+      });
+    });
+    std::vector<u32> rest;
+    for (u32 index = 0; index < batch.size; ++index) {
+      if (pushed[index] == 0) rest.push_back(index);
+    }
+    return rest;
+  }
+
+  void iterate(const Plan& plan, const BatchView& batch, std::span<const u32> queries, Answers& answers) {
+    const ExactView& tables = exact();
+    if (order_.empty() && !queries.empty()) order_ = neighbourly_order(model());
+    constexpr std::size_t kWidth = PowerIteration::kWidth;
+    const std::size_t groups = divide_up(queries.size(), kWidth);
+    const bool apart = has_room_for_each_thread() && groups >= static_cast<std::size_t>(threads());
+    const int inner_threads = apart ? 1 : threads();
+    parallel_for(apart ? threads() : 1, groups, 1, [&](std::size_t group, int thread) {
+      const auto members = queries.subspan(group * kWidth, std::min(kWidth, queries.size() - group * kWidth));
+      PowerIteration& power = worker(thread).power;
+      power.run(tables, order_, plan, batch, members, inner_threads);
+      parallel_for(inner_threads, members.size(), 1, [&](std::size_t lane, int inner) {
+        worker(thread + inner)
+            .cutter.cut(plan, batch, members[lane], answers, [&](const Candidates& candidates) {
+              return SerialTeam{}.sum(model().nodes, [&](u32 node) {
+                return candidates.offer_score(SerialTeam{}, node, power.score(node, lane));
+              });
+            });
+      });
+    });
+  }
+
+  std::vector<std::unique_ptr<Worker>> workers_;
+  std::vector<u32> order_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_cpu_engine(const Network& network, const ModelSettings& settings, int threads) {
+  return std::make_unique<CpuEngine>(network, settings, threads);
+}
+
+}  // namespace stratawalk

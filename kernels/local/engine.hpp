@@ -1,0 +1,60 @@
+// An engine holds the model on one device and answers batches of queries.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include <vector>
+
+#include "kernels/local/batch.hpp"
+#include "kernels/local/model/model.hpp"
+#include "stratawalk/network.hpp"
+
+namespace stratawalk {
+
+/// A batch ends with the query that reaches either limit.
+struct BatchLimits {
+  u32 queries;
+  u32 keys;
+};
+
+/// The bytes of each table of the model, by what makes them.
+using TableBytes = std::map<std::string, std::vector<u8>>;
+
+class Engine {
+ public:
+  virtual ~Engine() = default;
+  /// Builds the tables that the plan needs and lacks.
+  virtual BatchLimits prepare(const Plan& plan) = 0;
+  virtual Answers answer(const Plan& plan, const Batch& batch) = 0;
+  virtual TableBytes tables() = 0;
+};
+
+/// The network must outlive the engine.
+std::unique_ptr<Engine> make_cpu_engine(const Network& network, const ModelSettings& settings, int threads);
+
+/// A matrix of ones, in compressed rows.
+struct Pattern {
+  u32 columns = 0;
+  std::vector<u32> begin{0};
+  std::vector<u32> column;
+
+  u32 rows() const { return static_cast<u32>(begin.size() - 1); }
+};
+
+struct TimedCounts {
+  std::vector<u32> counts;
+  double seconds = 0;  ///< On the device, without transfers.
+};
+
+struct GpuLocalTable {
+  static constexpr const char* kSymbol = "stratawalk_gpu_local";
+  std::unique_ptr<Engine> (*make_engine)(const Network& network, const ModelSettings& settings, u64 memory);
+  /// (A·A) ∘ A by the model's kernel.
+  TimedCounts (*masked_square)(const Pattern& matrix, u64 memory);
+  /// left·right at the entries of `mask`, by cuSPARSE's SpGEMM: the cross-check and the baseline.
+  TimedCounts (*library_product)(const Pattern& left, const Pattern& right, const Pattern& mask, u64 memory);
+};
+
+}  // namespace stratawalk

@@ -1,0 +1,310 @@
+// Builds the model on a device. Sums are integers or are taken in a fixed order, and floats meet only
+// IEEE's correctly rounded operations, so every device builds the same bytes.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "kernels/local/model/model.hpp"
+#include "stratawalk/network.hpp"
+
+namespace stratawalk {
+
+/// log2 of a positive normal number to about 1e-7, with the same bits on every device.
+SW_HD inline float portable_log2(float value) {
+  const u32 bits = bits_as<u32>(value);
+  const float mantissa = bits_as<float>((bits & 0x007fffffU) | 0x3f800000U);
+  const float ratio = (mantissa - 1) / (mantissa + 1);
+  float series = 0;
+  for (int odd = 13; odd > 0; odd -= 2) series = series * ratio * ratio + 1 / static_cast<float>(odd);
+  return static_cast<float>(static_cast<int>(bits >> 23) - 127) + 2.88539008F * ratio * series;
+}
+
+/// The arrays that the steps below read and fill.
+struct ModelDraft {
+  ModelView model;
+  const u32* node_states;
+  const u32* state_layer;
+  const u32* arc_target;
+  const float* arc_weight;
+  const u32* layer_weight;
+  float total_layer_weight;
+  bool entropy;
+
+  SW_HD u32 first_arc(u32 node) const { return model.state_arcs[node_states[node]]; }
+  SW_HD float weight(u32 arc) const { return arc_weight == nullptr ? 1 : arc_weight[arc]; }
+  SW_HD u32 state_of(u32 node, u32 arc) const {
+    return first_at_least(model.state_arcs, node_states[node], node_states[node + 1], arc + 1) - 1;
+  }
+};
+
+/// The arcs from one node to one neighbour, as keys `target << 32 | arc`.
+struct ParallelArcs {
+  u32 node;
+  const u64* keys;
+  u32 count;
+
+  SW_HD u32 arc(u32 index) const { return static_cast<u32>(keys[index]); }
+  SW_HD u32 state(const ModelDraft& draft, u32 index) const { return draft.state_of(node, arc(index)); }
+  SW_HD u32 layer_weight(const ModelDraft& draft, u32 index) const {
+    return draft.layer_weight[draft.state_layer[state(draft, index)]];
+  }
+  SW_HD float strength(const ModelDraft& draft, u32 index) const {
+    return static_cast<float>(layer_weight(draft, index)) * draft.weight(arc(index));
+  }
+
+  /// One plus the entropy, in bits, of how `total` strength is spread over the layers.
+  SW_HD float spread(const ModelDraft& draft, float total) const {
+    float bits = 1;
+    for (u32 index = 0; index < count; ++index) {
+      const float share = strength(draft, index) / total;
+      if (share > 1e-30F) bits -= share * portable_log2(share);
+    }
+    return bits;
+  }
+};
+
+/// Turns a row of the Gram matrix of a node's neighbourhoods into cumulative chances of leaving `from`.
+SW_HD inline void accumulate_layer_changes(const ModelDraft& draft, u32 from, double layer_change,
+                                           u32 first_state, u32 count, u32* row) {
+  const auto pull = [&](u32 index) {
+    const u32 to = first_state + index;
+    const u32 both = row[index];
+    const u32 either = draft.model.degree(from) + draft.model.degree(to) - both;
+    const float similarity = to == from ? 1 : static_cast<float>(both + 1) / static_cast<float>(either + 1);
+    return similarity * static_cast<float>(draft.layer_weight[draft.state_layer[to]]);
+  };
+  double total = 0;
+  for (u32 index = 0; index < count; ++index) total += pull(index);
+  const double scale = layer_change * 0x1p32 / total;
+  u64 cumulative = 0;
+  for (u32 index = 0; index < count; ++index) {
+    if (first_state + index != from && layer_change > 0) {
+      cumulative += std::max<u64>(1, static_cast<u64>(pull(index) * scale));
+    }
+    row[index] = static_cast<u32>(std::min<u64>(cumulative, ~0U));
+  }
+}
+
+template <class Executor>
+class Model {
+ public:
+  template <class T>
+  using Array = typename Executor::template Array<T>;
+  template <class T>
+  using Shared = typename Executor::template Shared<T>;
+
+  Model(const Executor& executor, const Network& network, const ModelSettings& settings)
+      : state_arcs_(executor.share(network.state_arcs)) {
+    const auto node_states = executor.share(network.node_states);
+    const auto state_layer = executor.share(network.state_layer);
+    const auto arc_weight = executor.share(network.arc_weight);
+    const auto layer_weight = executor.share(settings.layer_weight);
+    ModelDraft draft{};
+    draft.model.nodes = static_cast<u32>(network.node_names.size());
+    draft.model.states = static_cast<u32>(network.state_layer.size());
+    draft.model.arcs = static_cast<u32>(network.arc_target.size());
+    draft.model.state_arcs = state_arcs_.data();
+    draft.node_states = node_states.data();
+    draft.state_layer = state_layer.data();
+    draft.arc_weight = network.arc_weight.empty() ? nullptr : arc_weight.data();
+    draft.layer_weight = layer_weight.data();
+    draft.total_layer_weight =
+        std::accumulate(settings.layer_weight.begin(), settings.layer_weight.end(), 0U);
+    draft.entropy = settings.entropy;
+
+    const Array<u32> presence = merge_layers(executor, draft, link_states(executor, draft, network));
+    finish_layer_changes(executor, draft, settings.layer_change);
+    weigh_arcs(executor, draft);
+    weigh_ties(executor, draft, presence.data());
+    view_ = draft.model;
+  }
+
+  const ModelView& view() const { return view_; }
+
+  // The steps are public only because nvcc refuses device lambdas in private members.
+
+  /// Finds each arc's state. Returns each node's arcs as keys `target << 32 | arc`, in order.
+  Array<u64> link_states(const Executor& executor, ModelDraft& draft, const Network& network) {
+    const auto arc_target = executor.share(network.arc_target);
+    const u32 nodes = draft.model.nodes;
+    Array<u32> node_arcs = executor.template allocate<u32>(nodes + 1);
+    Array<u32> tables = executor.template allocate<u32>(nodes + 1);
+    Array<u64> keys = executor.template allocate<u64>(draft.model.arcs);
+    u32* state_node = make(executor, state_node_, draft.model.states);
+    u32* arc_state = make(executor, arc_state_, draft.model.arcs);
+    NodeLayers* node_layers = make(executor, node_layers_, nodes + 1);
+    draft.arc_target = arc_target.data();
+    draft.model.state_node = state_node;
+    draft.model.arc_state = arc_state;
+    draft.model.node_layers = node_layers;
+    u32* table = tables.data();
+    u32* first_arc = node_arcs.data();
+    u64* key = keys.data();
+
+    executor.for_each_row(nodes, [=] SW_HD(u32 node, Lane lane) {
+      const u32 first = draft.node_states[node];
+      const u32 last = draft.node_states[node + 1];
+      if (lane.index == 0) table[node] = (last - first) * (last - first);
+      for (u32 state = first; state < last; ++state) {
+        if (lane.index == 0) state_node[state] = node;
+        const u32 layer = draft.state_layer[state];
+        const u32 end = draft.model.state_arcs[state + 1];
+        for (u32 arc = draft.model.state_arcs[state] + lane.index; arc < end; arc += lane.count) {
+          const u32 target = draft.arc_target[arc];
+          arc_state[arc] = first_at_least(draft.state_layer, draft.node_states[target],
+                                          draft.node_states[target + 1], layer);
+          key[arc] = u64{target} << 32 | arc;
+        }
+      }
+    });
+    layer_table_ = executor.template zeros<u32>(executor.counts_to_offsets(table, nodes));
+    draft.model.layer_table = layer_table_.data();
+    executor.for_each(nodes + 1, [=] SW_HD(std::size_t node) {
+      node_layers[node] = {draft.node_states[node], table[node]};
+      first_arc[node] = draft.first_arc(node);
+    });
+    executor.sort_segments(keys, first_arc, first_arc + 1, nodes);
+    return keys;
+  }
+
+  /// Makes one tie of each set of parallel arcs, gives those arcs their ω, and counts the neighbours that
+  /// each pair of a node's layers share. Returns each tie's summed layer weights.
+  Array<u32> merge_layers(const Executor& executor, ModelDraft& draft, const Array<u64>& keys) {
+    const u32 nodes = draft.model.nodes;
+    const u64* key = keys.data();
+    Array<u32> tie_numbers = executor.template allocate<u32>(draft.model.arcs + std::size_t{1});
+    u32* tie_at = tie_numbers.data();
+    executor.for_each_row(nodes, [=] SW_HD(u32 node, Lane lane) {
+      const u32 begin = draft.first_arc(node);
+      const u32 end = draft.first_arc(node + 1);
+      for (u32 at = begin + lane.index; at < end; at += lane.count) {
+        tie_at[at] = at == begin || key[at] >> 32 != key[at - 1] >> 32 ? 1 : 0;
+      }
+    });
+    const u32 ties = executor.counts_to_offsets(tie_at, draft.model.arcs);
+    Array<u32> presences = executor.template allocate<u32>(ties);
+    u32* presence = presences.data();
+    u32* tie_begin = make(executor, tie_begin_, nodes + 1);
+    u32* tie_target = make(executor, tie_target_, ties);
+    u32* tie_strength = make(executor, tie_weight_, ties);  // Holds floats until the ties are weighed.
+    float* affinity = make(executor, affinity_, draft.model.arcs);
+    u32* gram = layer_table_.data();
+    draft.model.affinity = affinity;
+    draft.model.ties = {tie_begin, tie_target, tie_strength, nullptr, 0};
+
+    executor.for_each(nodes + 1,
+                      [=] SW_HD(std::size_t node) { tie_begin[node] = tie_at[draft.first_arc(node)]; });
+    executor.for_each_row(nodes, [=] SW_HD(u32 node, Lane lane) {
+      const NodeLayers layers = draft.model.node_layers[node];
+      const u32 layer_count = draft.node_states[node + 1] - layers.first_state;
+      const u32 end = draft.first_arc(node + 1);
+      for (u32 at = draft.first_arc(node) + lane.index; at < end; at += lane.count) {
+        if (tie_at[at] == tie_at[at + 1]) continue;
+        ParallelArcs arcs{node, key + at, 1};
+        while (at + arcs.count < end && key[at + arcs.count] >> 32 == key[at] >> 32) ++arcs.count;
+        u32 held = 0;
+        float strength = 0;
+        for (u32 index = 0; index < arcs.count; ++index) {
+          held += arcs.layer_weight(draft, index);
+          strength += arcs.strength(draft, index);
+        }
+        const float omega =
+            draft.entropy ? arcs.spread(draft, strength) : static_cast<float>(held) / kFullLayerWeight;
+        for (u32 index = 0; index < arcs.count; ++index) {
+          affinity[arcs.arc(index)] = omega * draft.weight(arcs.arc(index));
+          for (u32 earlier = 0; earlier < index; ++earlier) {
+            const u32 s = arcs.state(draft, index) - layers.first_state;
+            const u32 t = arcs.state(draft, earlier) - layers.first_state;
+            lane.add(gram + layers.table + s * layer_count + t, 1U);
+            lane.add(gram + layers.table + t * layer_count + s, 1U);
+          }
+        }
+        tie_target[tie_at[at]] = static_cast<u32>(key[at] >> 32);
+        tie_strength[tie_at[at]] = bits_as<u32>(strength / draft.total_layer_weight);
+        presence[tie_at[at]] = held;
+      }
+    });
+    return presences;
+  }
+
+  void finish_layer_changes(const Executor& executor, const ModelDraft& draft, double layer_change) {
+    u32* table = layer_table_.data();
+    executor.for_each(draft.model.states, [=] SW_HD(std::size_t state) {
+      const LayerChanges row = draft.model.changes(draft.model.state_node[state], state);
+      accumulate_layer_changes(draft, state, layer_change, row.first_state, row.count,
+                               table + (row.cumulative - table));
+    });
+  }
+
+  void weigh_arcs(const Executor& executor, ModelDraft& draft) {
+    float* affinity = affinity_.data();
+    masked_product(executor, draft.model.adjacency(), [=] SW_HD(const MaskedEntry& edge) {
+      affinity[edge.mirror] = affinity[edge.entry] *= static_cast<float>(static_cast<u32>(edge.dot) + 1);
+    });
+    double* row_total = make(executor, row_total_, draft.model.states);
+    draft.model.row_total = row_total;
+    const ModelView model = draft.model;
+    executor.for_each(model.states, [=] SW_HD(std::size_t state) {
+      double total = 0;
+      for (u32 arc = model.state_arcs[state]; arc < model.state_arcs[state + 1]; ++arc) {
+        total += model.attraction(arc, model.arc_state[arc]);
+      }
+      row_total[state] = total;
+    });
+  }
+
+  /// Weighs a tie by the root of its strength, times the cosine of its ends' rows in B + I.
+  void weigh_ties(const Executor& executor, ModelDraft& draft, const u32* presence) {
+    const u32 nodes = draft.model.nodes;
+    const SymmetricMatrix<true> aggregate{nodes, static_cast<u32>(tie_target_.size()), tie_begin_.data(),
+                                          tie_target_.data(), presence};
+    const float self = draft.total_layer_weight;
+    Array<float> norms = executor.template allocate<float>(nodes);
+    float* norm = norms.data();
+    executor.for_each(nodes, [=] SW_HD(std::size_t node) {
+      u64 squares = 0;
+      for (u32 tie = aggregate.begin[node]; tie < aggregate.begin[node + 1]; ++tie) {
+        squares += u64{presence[tie]} * presence[tie];
+      }
+      norm[node] = std::sqrt(static_cast<float>(squares) + self * self);
+    });
+    u32* weight = tie_weight_.data();
+    masked_product(executor, aggregate, [=] SW_HD(const MaskedEntry& tie) {
+      const float dot = static_cast<float>(tie.dot) + 2 * self * static_cast<float>(presence[tie.entry]);
+      const float cosine = dot / (norm[tie.row] * norm[tie.column]);
+      const auto quanta = static_cast<u32>(std::sqrt(bits_as<float>(weight[tie.entry])) * cosine * 0x1p28F);
+      weight[tie.entry] = weight[tie.mirror] = quanta == 0 ? 1 : quanta;
+    });
+    Array<u64> running = executor.template allocate<u64>(nodes + 1);
+    u64* summed = running.data();
+    u64* volume = make(executor, volume_, nodes);
+    executor.for_each(nodes, [=] SW_HD(std::size_t node) {
+      u64 total = 0;
+      for (u32 tie = aggregate.begin[node]; tie < aggregate.begin[node + 1]; ++tie) total += weight[tie];
+      volume[node] = summed[node] = total;
+    });
+    draft.model.ties.volume = volume;
+    draft.model.ties.total_volume = executor.counts_to_offsets(summed, nodes);
+  }
+
+ private:
+  using Lane = typename Executor::Lane;
+
+  template <class T>
+  static auto* make(const Executor& executor, T& array, std::size_t size) {
+    array = executor.template allocate<std::remove_pointer_t<decltype(array.data())>>(size);
+    return array.data();
+  }
+
+  Shared<u32> state_arcs_;
+  Array<NodeLayers> node_layers_;
+  Array<u32> state_node_, arc_state_, layer_table_, tie_begin_, tie_target_, tie_weight_;
+  Array<float> affinity_;
+  Array<double> row_total_;
+  Array<u64> volume_;
+  ModelView view_{};
+};
+
+}  // namespace stratawalk

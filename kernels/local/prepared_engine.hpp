@@ -1,0 +1,63 @@
+// What the engines share: the model, and each method's tables, built when first needed.
+#pragma once
+
+#include <optional>
+
+#include "kernels/local/engine.hpp"
+#include "kernels/local/exact/iteration.hpp"
+#include "kernels/local/model/build.hpp"
+#include "kernels/local/walk/tables.hpp"
+
+namespace stratawalk {
+
+template <class Executor>
+class PreparedEngine : public Engine {
+ public:
+  template <class Argument>
+  PreparedEngine(const Network& network, const ModelSettings& settings, Argument executor_argument)
+      : executor_(executor_argument), model_(executor_, network, settings) {}
+
+  TableBytes tables() override {
+    const ModelView& view = model();
+    const auto bytes = [&](const auto* values, std::size_t count) {
+      return executor_.download(reinterpret_cast<const u8*>(values), count * sizeof(*values));
+    };
+    const u32 ties = executor_.download(view.ties.begin + view.nodes, 1)[0];
+    const u32 changes = executor_.download(view.node_layers + view.nodes, 1)[0].table;
+    return {{"common neighbours", bytes(view.affinity, view.arcs)},
+            {"layer changes", bytes(view.layer_table, changes)},
+            {"aggregate graph", bytes(view.ties.weight, ties)},
+            {"sampling tables", bytes(walk().slots, view.arcs)},
+            {"transition matrix", bytes(exact().inflow, view.arcs)}};
+  }
+
+ protected:
+  const ModelView& model() const { return model_.view(); }
+
+  const WalkView& walk() {
+    if (!walk_) walk_.emplace(executor_, model());
+    return walk_->view();
+  }
+
+  const ExactView& exact() {
+    if (!exact_) exact_.emplace(executor_, model());
+    return exact_->view();
+  }
+
+  void build_tables(const Plan& plan) {
+    if (plan.exact) {
+      exact();
+    } else {
+      walk();
+    }
+  }
+
+  Executor executor_;
+
+ private:
+  Model<Executor> model_;
+  std::optional<WalkTables<Executor>> walk_;
+  std::optional<ExactTables<Executor>> exact_;
+};
+
+}  // namespace stratawalk

@@ -1,0 +1,235 @@
+// The GPU's schedule: a team for each query, one launch for each step of a batch, and only members
+// copied back. It names no CUDA type, so the tests run it on the host too.
+//
+// Its `Device` is an executor with these members besides:
+//   free_bytes()                        what may still be allocated
+//   fast_words()                        the most shared memory that a team can have
+//   resident_teams<Work>(fast_words)    how many teams run at once
+//   run_teams(work, teams, items, fast_words)    work(team, team's number, item, fast memory) for each item
+//   product(exact, input, output, width)         an object whose run() multiplies by the transition matrix
+#pragma once
+
+#include "kernels/local/cut/refine.hpp"
+#include "kernels/local/prepared_engine.hpp"
+#include "kernels/local/walk/team_walk.hpp"
+
+namespace stratawalk {
+
+constexpr u32 kCounterWords = sizeof(SelectionCounters) / sizeof(u32);
+
+template <bool kDense>
+struct WalkWork {
+  static constexpr u32 kThreads = 512;
+  WalkJob job;
+  u32 table_words;
+  WalkScratch layout;
+  u64* scratch;
+  RankingView ranking;
+
+  template <class Team>
+  SW_HD void operator()(const Team& team, u32 number, u32 query, u32* fast) const {
+    walk_and_select<kDense>(team, job, query, fast + kCounterWords, table_words,
+                            *reinterpret_cast<SelectionCounters*>(fast), layout,
+                            scratch + number * layout.words(), ranking);
+  }
+};
+
+/// Selects from columns of exact scores.
+struct ScoreWork {
+  static constexpr u32 kThreads = 512;
+  BatchView batch;
+  u32 first_query;
+  u32 nodes;
+  std::size_t width;
+  const float* scores;
+  u64* scratch;
+  RankingView ranking;
+
+  template <class Team>
+  SW_HD void operator()(const Team& team, u32 number, u32 column, u32* fast) const {
+    SelectionCounters& counters = *reinterpret_cast<SelectionCounters*>(fast);
+    const Query query = batch.queries[first_query + column];
+    u64* offered = scratch + u64{number} * 2 * nodes;
+    const Candidates candidates = open_candidates(team, batch, query, offered, counters);
+    const u64 squares = team.sum(
+        nodes, [&](u32 node) { return candidates.offer_score(team, node, scores[node * width + column]); });
+    ranking.store(team, first_query + column, query, squares, offered, offered + nodes, counters);
+  }
+};
+
+struct RefineWork {
+  static constexpr u32 kThreads = 256;
+  TieView ties;
+  const float* size_factor;
+  BatchView batch;
+  RankingView ranking;
+  u32 most_keys;
+  Candidate* candidates;
+  u32* tables;
+
+  SW_HD u64 table_words() const { return 2 * u64{HashedRanks::slots_for(most_keys)}; }
+
+  template <class Team>
+  SW_HD void operator()(const Team& team, u32 number, u32 index, u32*) const {
+    const Query query = batch.queries[index];
+    const u32 count = ranking.end[index] - query.first_key;
+    const u32 slots = HashedRanks::slots_for(count);
+    u32* table = tables + number * table_words();
+    Refiner<HashedRanks>{ties,
+                         size_factor,
+                         {table, table + slots, slots},
+                         candidates + u64{number} * most_keys,
+                         ranking.keys + query.first_key,
+                         count,
+                         query.seeds}
+        .run(team);
+  }
+};
+
+template <class Device>
+class TeamEngine final : public PreparedEngine<Device> {
+ public:
+  using PreparedEngine<Device>::PreparedEngine;
+
+  BatchLimits prepare(const Plan& plan) override {
+    this->build_tables(plan);
+    // A key is held twice to sort it. That takes a quarter of the memory, and leaves the rest for scratch.
+    const auto keys = static_cast<u32>(std::min<u64>(1U << 22, device().free_bytes() / 8 / sizeof(u64)));
+    return {std::clamp(keys / 64, 1U, plan.exact ? 1024U : 8192U), keys};
+  }
+
+  Answers answer(const Plan& plan, const Batch& batch) override {
+    const auto size = static_cast<u32>(batch.queries.size());
+    const auto queries = device().share(batch.queries);
+    const auto starts = device().share(batch.starts);
+    const auto seeds = device().share(batch.seeds);
+    const BatchView view{size, queries.data(), starts.data(), seeds.data()};
+    std::vector<u32> first_keys;
+    first_keys.reserve(size);
+    for (const Query& query : batch.queries) first_keys.push_back(query.first_key);
+    const auto begins = device().share(first_keys);
+    auto keys = device().template allocate<u64>(batch.keys);
+    const auto ends = device().template allocate<u32>(size);
+    const auto squares = device().template allocate<u64>(size);
+
+    RankingView ranking{keys.data(), ends.data(), squares.data()};
+    if (plan.exact) {
+      iterate(plan, view, ranking);
+    } else {
+      walk_all(plan, view, batch.most_visits, ranking);
+    }
+    device().sort_segments(keys, begins.data(), ends.data(), size);
+    ranking.keys = keys.data();
+    if (plan.refined) refine(plan, view, batch.most_keys, ranking);
+    return collect(view, ranking);
+  }
+
+  // The steps are public only because nvcc refuses device lambdas in private members.
+
+  void walk_all(const Plan& plan, const BatchView& batch, u32 most_visits, const RankingView& ranking) {
+    const WalkJob job{this->walk(), batch, plan.random_seed, plan.survival};
+    const u32 nodes = this->model().nodes;
+    const u32 reached = std::min(nodes, most_visits);
+    const u32 room = device().fast_words() - kCounterWords;
+    const auto launch = [&](auto work) {
+      const u32 fast_words = kCounterWords + work.table_words;
+      const u32 teams = teams_for<decltype(work)>(batch.size, fast_words, work.layout.words() * sizeof(u64));
+      const auto scratch = device().template allocate<u64>(teams * work.layout.words());
+      work.scratch = scratch.data();
+      device().run_teams(work, teams, batch.size, fast_words);
+    };
+    if (nodes <= room) {
+      launch(WalkWork<true>{job, nodes, {reached, 0}, nullptr, ranking});
+    } else {
+      // A larger table would take the cache that the walk's own loads need.
+      const u32 words = std::min(room, 12000U);
+      launch(WalkWork<false>{job, words, {reached, most_visits}, nullptr, ranking});
+    }
+  }
+
+  void iterate(const Plan& plan, const BatchView& batch, const RankingView& ranking) {
+    const ExactView exact = this->exact();
+    const ModelView model = exact.model;
+    const u64 column_bytes =
+        (2 * u64{model.states} + model.nodes) * sizeof(float) + 2 * u64{model.nodes} * sizeof(u64);
+    std::size_t width = 128;
+    while (width > 1 && width * column_bytes > device().free_bytes() / 2) width /= 2;
+    const auto leaving_array = device().template allocate<float>(model.states * width);
+    const auto arrived_array = device().template allocate<float>(model.states * width);
+    const auto score_array = device().template allocate<float>(model.nodes * width);
+    const auto scratch = device().template allocate<u64>(2 * width * model.nodes);
+    float* leaving = leaving_array.data();
+    float* arrived = arrived_array.data();
+    float* scores = score_array.data();
+    const auto product = device().product(exact, leaving, arrived, static_cast<u32>(width));
+    const float seed_weight = plan.seed_weight;
+
+    for (u32 first = 0; first < batch.size; first += width) {
+      const u32 columns = std::min<u32>(width, batch.size - first);
+      device().for_each(model.states * width, [=] SW_HD(std::size_t cell) { leaving[cell] = 0; });
+      device().for_each(model.nodes * width, [=] SW_HD(std::size_t cell) { scores[cell] = 0; });
+      device().for_each(columns, [=] SW_HD(std::size_t column) {
+        place_starts(model, batch, batch.queries[first + column], seed_weight, width, leaving + column,
+                     scores + column);
+      });
+      for (const float weight : plan.pass_weight) {
+        product.run();
+        device().for_each(model.nodes * width, [=] SW_HD(std::size_t cell) {
+          const auto node = static_cast<u32>(cell / width);
+          const std::size_t own = model.node_layers[node].first_state * width + cell % width;
+          settle_node(model, node, weight, width, arrived + own, leaving + own, scores[cell]);
+        });
+      }
+      device().run_teams(ScoreWork{batch, first, model.nodes, width, scores, scratch.data(), ranking},
+                         columns, columns, kCounterWords);
+    }
+  }
+
+  void refine(const Plan& plan, const BatchView& batch, u32 most_keys, const RankingView& ranking) {
+    const auto size_factor = device().share(plan.size_factor);
+    RefineWork work{this->model().ties, size_factor.data(), batch, ranking, most_keys, nullptr, nullptr};
+    const u32 teams = teams_for<RefineWork>(batch.size, 0,
+                                            most_keys * sizeof(Candidate) + work.table_words() * sizeof(u32));
+    const auto candidates = device().template allocate<Candidate>(u64{teams} * most_keys);
+    const auto tables = device().template allocate<u32>(teams * work.table_words());
+    work.candidates = candidates.data();
+    work.tables = tables.data();
+    device().run_teams(work, teams, batch.size, 0);
+  }
+
+  /// Packs the members of all queries together, and copies them to the host.
+  Answers collect(const BatchView& batch, const RankingView& ranking) {
+    const auto offset_array = device().template allocate<u32>(batch.size + 1);
+    u32* offsets = offset_array.data();
+    device().for_each(batch.size, [=] SW_HD(std::size_t index) {
+      u32 kept = batch.queries[index].first_key;
+      for (u32 at = kept; at < ranking.end[index]; ++at) {
+        if (ranking.keys[at] != Key::kDropped) ranking.keys[kept++] = ranking.keys[at];
+      }
+      offsets[index] = kept - batch.queries[index].first_key;
+    });
+    const u32 members = device().counts_to_offsets(offsets, batch.size);
+    const auto packed_array = device().template allocate<u64>(members);
+    u64* packed = packed_array.data();
+    device().for_each_row(batch.size, [=] SW_HD(u32 index, typename Device::Lane lane) {
+      for (u32 at = lane.index; at < offsets[index + 1] - offsets[index]; at += lane.count) {
+        packed[offsets[index] + at] = ranking.keys[batch.queries[index].first_key + at];
+      }
+    });
+    return {device().download(packed, members), device().download(offsets, batch.size),
+            device().download(offsets + 1, batch.size), device().download(ranking.squares, batch.size)};
+  }
+
+ private:
+  const Device& device() const { return this->executor_; }
+
+  /// As many teams as run at once and have room for their scratch memory, with some left for the allocator.
+  template <class Work>
+  u32 teams_for(u32 items, u32 fast_words, u64 bytes_each) const {
+    const u64 affordable = device().free_bytes() / 4 * 3 / bytes_each;
+    return static_cast<u32>(
+        std::clamp<u64>(affordable, 1, std::min(items, device().template resident_teams<Work>(fast_words))));
+  }
+};
+
+}  // namespace stratawalk

@@ -1,0 +1,163 @@
+// The GPU's engine against the CPU's: its phases and batching on the host, and all of it on a GPU.
+#include "kernels/local/team_engine.hpp"
+
+#include <gtest/gtest.h>
+
+#include "host/local/checks.hpp"
+#include "stratawalk/generate.hpp"
+#include "tests/local/reference.hpp"
+#include "tests/support/workspace.hpp"
+
+namespace stratawalk::test {
+namespace {
+
+struct SharingLane : SerialLane {
+  static constexpr u32 count = 3;
+  u32 index;
+};
+
+/// Runs each phase backwards and split among lanes, so that a result which depends on order shows.
+struct BackwardTeam : SerialTeam {
+  template <class Body>
+  void each(u32 count, const Body& body) const {
+    while (count > 0) body(--count);
+  }
+  template <class Body>
+  void each_row(u32 rows, const Body& body) const {
+    each(rows * SharingLane::count, [&](u32 at) {
+      body(at / SharingLane::count, SharingLane{{}, at % SharingLane::count});
+    });
+  }
+  template <class Body>
+  void each_thread(const Body& body) const {
+    each(37, [&](u32 thread) { body(thread, 37U); });
+  }
+};
+
+struct HostLimits {
+  u32 fast_words;
+  u64 free_bytes;
+};
+
+class HostDevice : public CpuExecutor {
+ public:
+  using Lane = SharingLane;
+
+  explicit HostDevice(HostLimits limits) : CpuExecutor(1), limits_(limits) {}
+
+  u64 free_bytes() const { return limits_.free_bytes; }
+  u32 fast_words() const { return limits_.fast_words; }
+  template <class Work>
+  u32 resident_teams(u32) const {
+    return 3;
+  }
+
+  template <class Body>
+  void for_each_row(std::size_t rows, const Body& body) const {
+    BackwardTeam{}.each_row(rows, body);
+  }
+
+  template <class Work>
+  void run_teams(const Work& work, u32 teams, u32 items, u32 words) const {
+    ASSERT_LE(words, limits_.fast_words);
+    std::vector<u32> fast(words, 0xdeadbeef);
+    BackwardTeam{}.each(items, [&](u32 item) { work(BackwardTeam{}, item % teams, item, fast.data()); });
+  }
+
+  struct Product {
+    ExactView exact;
+    const float* input;
+    float* output;
+    u32 width;
+
+    void run() const {
+      for (u32 cell = 0; cell < exact.model.states * width; ++cell) {
+        double sum = 0;
+        for (u32 arc = exact.model.state_arcs[cell / width]; arc < exact.model.state_arcs[cell / width + 1];
+             ++arc) {
+          sum += exact.inflow[arc] * input[exact.model.arc_state[arc] * width + cell % width];
+        }
+        output[cell] = static_cast<float>(sum);
+      }
+    }
+  };
+  Product product(const ExactView& exact, const float* input, float* output, u32 width) const {
+    return {exact, input, output, width};
+  }
+
+ private:
+  HostLimits limits_;
+};
+
+void expect_passed(const std::vector<KernelCheck>& checks) {
+  ASSERT_FALSE(checks.empty());
+  for (const KernelCheck& check : checks) EXPECT_TRUE(check.passed) << check.name;
+}
+
+void expect_cpu_results(HostLimits limits, EdgeWeighting weighting, double restart) {
+  const CheckCase sample(1000, limits.fast_words);
+  LocalOptions options;
+  options.cascades = 2;
+  options.restart = restart;
+  const EngineMaker make = [&](const Network& network, const ModelSettings& settings) {
+    return std::make_unique<TeamEngine<HostDevice>>(network, settings, limits);
+  };
+  expect_passed(compare_with_cpu(make, sample.network, {0.5, weighting, {{"hub", 0.3}}}, options, sample.sets,
+                                 on_cpu()));
+}
+
+TEST(TeamEngine, CountsByNodeWhereAllFit) {
+  expect_cpu_results({kCounterWords + 1000, 1 << 19}, EdgeWeighting::overlap, 0.5);
+}
+
+TEST(TeamEngine, CountsOverflowInLaterRounds) {
+  expect_cpu_results({kCounterWords + 999, 1 << 19}, EdgeWeighting::entropy, 0.3);
+}
+
+TEST(TeamEngine, SpillsToGlobalMemoryAndShrinksBatches) {
+  expect_cpu_results({kCounterWords + 16, 1 << 14}, EdgeWeighting::overlap, 0.6);
+}
+
+RunOptions on_gpu(u64 memory = 0) {
+  RunOptions run;
+  run.device = DeviceChoice::cuda;
+  run.gpu_memory = memory;
+  return run;
+}
+
+TEST(GpuLocal, PassesTheDoctorsChecks) {
+  REQUIRE_GPU();
+  expect_passed(check_local_kernels(on_gpu()));
+}
+
+TEST(GpuLocal, MatchesTheCpuOnLongWalksAndManyLayers) {
+  REQUIRE_GPU();
+  const EngineMaker make = [](const Network& network, const ModelSettings& settings) {
+    return gpu_table<GpuLocalTable>().make_engine(network, settings, 0);
+  };
+  for (const MultiplexOptions& shape :
+       {MultiplexOptions{300000, 1, 50, 8, 0.9, 1}, MultiplexOptions{60, 300, 20, 3, 0.3, 0.3}}) {
+    const Network network = generate_multiplex(shape).network;
+    LocalOptions options;
+    options.restart = 0.05;
+    options.tolerance = 1e-5;
+    expect_passed(compare_with_cpu(make, network, {}, options,
+                                   std::vector<SeedSet>{{"a", {1}}, {"b", {2, 3}}}, on_cpu(1, 0)));
+  }
+}
+
+TEST(GpuLocal, FitsItsBatchesToLittleMemory) {
+  REQUIRE_GPU();
+  const Network network = generate_multiplex({2000, 3, 50, 10, 0.3, 0.5}).network;
+  const std::vector<SeedSet> sets = every_seed(network);
+  LocalModel roomy(network, {}, on_gpu());
+  LocalModel tight(network, {}, on_gpu(6 << 20));
+  for (const Method method : {Method::walk, Method::exact}) {
+    const LocalOptions options = options_with(method, Cut::Kind::refined);
+    EXPECT_TRUE(scan_all(tight, sets, options) == scan_all(roomy, sets, options));
+  }
+  EXPECT_THROW(LocalModel(network, {}, on_gpu(1000)).local(sets[0]), std::runtime_error);
+}
+
+}  // namespace
+}  // namespace stratawalk::test
