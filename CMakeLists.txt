@@ -42,7 +42,7 @@ add_library(stratawalk STATIC ${library_sources})
 target_include_directories(stratawalk PUBLIC include)
 target_link_libraries(stratawalk PRIVATE
   stratawalk_internal OpenMP::OpenMP_CXX ZLIB::ZLIB fmt::fmt hwy::hwy nlohmann_json::nlohmann_json
-  EXPAT::EXPAT ${CMAKE_DL_LIBS})
+  EXPAT::EXPAT stratawalk_inflate ${CMAKE_DL_LIBS})
 
 if(STRATAWALK_CUDA)
   include(cmake/cuda.cmake)

@@ -34,3 +34,13 @@ if(NOT RANDOM123_INCLUDE_DIR)
   FetchContent_MakeAvailable(random123)
   set(RANDOM123_INCLUDE_DIR ${random123_SOURCE_DIR}/include)
 endif()
+
+# ISA-L inflates about three times as fast as zlib. Sanitized builds go without it, so that both are tested.
+find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h)
+find_library(ISAL_LIBRARY isal)
+add_library(stratawalk_inflate INTERFACE)
+if(ISAL_INCLUDE_DIR AND ISAL_LIBRARY AND NOT STRATAWALK_SANITIZE)
+  target_include_directories(stratawalk_inflate SYSTEM INTERFACE ${ISAL_INCLUDE_DIR})
+  target_link_libraries(stratawalk_inflate INTERFACE ${ISAL_LIBRARY})
+  target_compile_definitions(stratawalk_inflate INTERFACE STRATAWALK_ISAL)
+endif()

@@ -60,7 +60,8 @@ std::vector<std::uint32_t> sort_names(std::vector<std::string>& names, int threa
   sort_from({entries.data(), entries.size()}, HostArray<Entry>(names.size()).data(), names,
             shared_prefix(names), threads);
 
-  std::vector<std::uint32_t> rank(names.size());
+  std::vector<std::uint32_t> rank;
+  resize_on_huge_pages(rank, names.size());
   std::vector<std::string> sorted;
   resize_on_huge_pages(sorted, names.size());
   parallel_for(threads, names.size(), 1 << 15, [&](std::size_t i, int) {

@@ -193,10 +193,16 @@ class Builder {
     constexpr LayerId kNoLayer = ~LayerId{0};
     const HostArray<Cursor> cursors(rank_.size());
     std::ranges::fill(cursors, Cursor{0, 0, kNoLayer});
+    const auto fetch_cursors = [&](std::span<const Arc> arcs) {
+      if (cursors.size() < (1 << 16)) return;
+      for (const Arc& arc : arcs) __builtin_prefetch(&cursors[arc.source], 1);
+    };
     visit_arcs([&](LayerId layer, std::span<const Arc> arcs) {
+      fetch_cursors(arcs);
       for (const Arc& arc : arcs) {
         Cursor& cursor = cursors[arc.source];
-        cursor = {cursor.arc + 1, cursor.state + (cursor.layer != layer), layer};
+        ++cursor.arc;
+        if (std::exchange(cursor.layer, layer) != layer) ++cursor.state;
       }
     });
 
@@ -217,6 +223,7 @@ class Builder {
     });
 
     visit_arcs([&](LayerId layer, std::span<Arc> arcs) {
+      fetch_cursors(arcs);
       for (Arc& arc : arcs) {
         Cursor& cursor = cursors[arc.source];
         if (cursor.layer != layer) {

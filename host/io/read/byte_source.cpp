@@ -1,52 +1,168 @@
 #include "host/io/read/byte_source.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
-#include <zlib.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <optional>
+#include <span>
+#include <vector>
+
+#ifdef STRATAWALK_ISAL
+#include <isa-l/igzip_lib.h>
+#else
+#include <zlib.h>
+#endif
 
 #include "stratawalk/error.hpp"
 
 namespace stratawalk::reading {
+namespace {
+
+using Bytes = std::span<unsigned char>;
+
+enum class Inflated { part, whole, damaged };
+
+// Inflates one gzip member, taking from the front of `in` and filling the front of `out`.
+class Inflater {
+ public:
+#ifdef STRATAWALK_ISAL
+  Inflater() {
+    isal_inflate_init(&stream_);
+    stream_.crc_flag = ISAL_GZIP;
+  }
+#else
+  Inflater() {
+    constexpr int kGzipOnly = 16;
+    if (inflateInit2(&stream_, kGzipOnly + MAX_WBITS) != Z_OK) throw std::bad_alloc();
+  }
+  ~Inflater() {
+    inflateEnd(&stream_);
+  }
+#endif
+
+  Inflated step(Bytes& in, Bytes& out) {
+    stream_.next_in = in.data();
+    stream_.avail_in = in.size();
+    stream_.next_out = out.data();
+    stream_.avail_out = out.size();
+    const Inflated result = run();
+    in = in.last(stream_.avail_in);
+    out = out.last(stream_.avail_out);
+    return result;
+  }
+
+ private:
+#ifdef STRATAWALK_ISAL
+  Inflated run() {
+    if (isal_inflate(&stream_) != ISAL_DECOMP_OK) return Inflated::damaged;
+    return stream_.block_state == ISAL_BLOCK_FINISH ? Inflated::whole : Inflated::part;
+  }
+  inflate_state stream_;
+#else
+  Inflated run() {
+    const int status = inflate(&stream_, Z_NO_FLUSH);
+    if (status == Z_STREAM_END) return Inflated::whole;
+    return status == Z_OK || status == Z_BUF_ERROR ? Inflated::part : Inflated::damaged;
+  }
+  z_stream stream_{};
+#endif
+};
+
+}  // namespace
 
 std::string display_name(const std::string& path) {
   return path == "-" ? "standard input" : path;
 }
 
 struct ByteSource::State {
-  std::string name;
-  gzFile file = nullptr;
+  static constexpr std::size_t kBufferBytes = 1 << 16;
 
-  ~State() { gzclose(file); }
+  std::string name;
+  int descriptor = -1;
+  bool ended = false;
+  std::vector<unsigned char> buffer = std::vector<unsigned char>(kBufferBytes);
+  Bytes unread;
+  bool gzip = false;
+  std::optional<Inflater> member;
+
+  ~State() {
+    if (descriptor >= 0) ::close(descriptor);
+  }
 
   [[noreturn]] void fail_from_errno() const {
     throw InputError(fmt::format("cannot read {}: {}; {}", name, std::strerror(errno),
                                  errno == EISDIR ? "name the files in it" : "check the path"));
   }
+
+  [[noreturn]] void fail_gzip(std::string_view cause) const {
+    throw InputError(
+        fmt::format("{}: the gzip data is {}; download or compress the file again", name, cause));
+  }
+
+  void fill(Bytes& out) {
+    while (!out.empty() && !ended) {
+      const ssize_t count = ::read(descriptor, out.data(), out.size());
+      if (count < 0 && errno != EINTR) fail_from_errno();
+      ended = count == 0;
+      out = out.subspan(std::max<ssize_t>(count, 0));
+    }
+  }
+
+  // Keeps enough unread that a member's header is seen whole.
+  void top_up() {
+    if (unread.size() >= kBufferBytes / 8 || ended) return;
+    std::copy(unread.begin(), unread.end(), buffer.begin());
+    Bytes free = Bytes(buffer).subspan(unread.size());
+    fill(free);
+    unread = Bytes(buffer).first(buffer.size() - free.size());
+  }
+
+  bool at_gzip_header() const { return unread.size() >= 2 && unread[0] == 0x1F && unread[1] == 0x8B; }
+
+  // Files joined with cat, and bgzip's, have several members. Archivers may pad the last with zeros.
+  void inflate(Bytes& out) {
+    while (!out.empty()) {
+      top_up();
+      if (!member) {
+        if (std::ranges::all_of(unread, [](unsigned char byte) { return byte == 0; })) return;
+        if (!at_gzip_header()) fail_gzip("followed by something else");
+        member.emplace();
+      }
+      const std::size_t left = unread.size() + out.size();
+      const Inflated result = member->step(unread, out);
+      if (result == Inflated::damaged) fail_gzip("damaged");
+      if (result == Inflated::whole) member.reset();
+      if (member && unread.size() + out.size() == left) fail_gzip("truncated");
+    }
+  }
 };
 
 ByteSource::ByteSource(const std::string& path) : state_(std::make_unique<State>()) {
   state_->name = display_name(path);
-  state_->file = path == "-" ? gzdopen(::dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rbe");
-  if (state_->file == nullptr) state_->fail_from_errno();
-  gzbuffer(state_->file, 1 << 15);
+  state_->descriptor = path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (state_->descriptor < 0) state_->fail_from_errno();
+  state_->top_up();
+  state_->gzip = state_->at_gzip_header();
 }
 
 ByteSource::~ByteSource() = default;
 
 std::size_t ByteSource::read(char* bytes, std::size_t size) {
-  const std::size_t count = gzfread(bytes, 1, size, state_->file);
-  int status = Z_OK;
-  gzerror(state_->file, &status);
-  if (status == Z_ERRNO) state_->fail_from_errno();
-  if (status == Z_MEM_ERROR) throw std::bad_alloc();
-  if (status != Z_OK) {
-    throw InputError(fmt::format("{}: the gzip data is {}; download or compress the file again", state_->name,
-                                 status == Z_BUF_ERROR ? "truncated" : "damaged"));
+  Bytes out(reinterpret_cast<unsigned char*>(bytes), size);
+  if (state_->gzip) {
+    state_->inflate(out);
+  } else {
+    const std::size_t buffered = std::min(size, state_->unread.size());
+    std::copy_n(state_->unread.begin(), buffered, out.begin());
+    state_->unread = state_->unread.subspan(buffered);
+    out = out.subspan(buffered);
+    state_->fill(out);
   }
-  return count;
+  return size - out.size();
 }
 
 }  // namespace stratawalk::reading

@@ -121,7 +121,7 @@ class EdgeSink {
     const WeightRule& rule = file_.settings.weights;
     if (!rule.needs_values() && !file_.keep_raw_weights) return true;
     weight = parser_.parse(text, line);
-    largest_ = std::max(largest_, weight);
+    largest_ = std::max(largest_, rule.use == WeightUse::abs ? std::abs(weight) : weight);
     if (file_.keep_raw_weights) {
       if (weight < 0) first_negative_ = std::min(first_negative_, line);
       return true;

@@ -35,7 +35,7 @@ std::vector<std::size_t> columns_named(const SavedRow& row, std::initializer_lis
 std::vector<std::size_t> member_columns(const SavedRow& row) {
   return columns_named(row, {"node", "member",  "orf",    "genesymbol", "symbol",    "hgncsymbol", "genename",
                              "gene", "protein", "geneid", "nodeid",     "proteinid", "actor",      "vertex",
-                             "name", "id",      "seed",   "seeds",      "genes",     "nodes",      "x"});
+                             "name", "id",      "seed",   "seeds",      "genes",     "nodes"});
 }
 
 std::vector<std::size_t> list_columns(const SavedRow& row) {
@@ -194,7 +194,8 @@ class SetReader {
       return values.words == 1 && values.whole > 1 && !looks_numeric(rows_[0].at(column));
     };
     const bool header = !is_node(rows_[0].at(1 - label)) &&
-                        (is_headed(left, 0) || is_headed(right, 1) || !member_columns(rows_[0]).empty());
+                        (is_headed(left, 0) || is_headed(right, 1) ||
+                         (!member_columns(rows_[0]).empty() && rows_[0].at(label) != rows_[1].at(label)));
     for (const SavedRow& row : std::span(rows_).subspan(header ? 1 : 0))
       add(row.at(label), row.at(1 - label), row.line);
     return true;
@@ -216,8 +217,10 @@ class SetReader {
       return std::nullopt;
     }
     std::vector<std::size_t> columns;
-    for (std::size_t column = rows_[0].at(0).empty() && !member_columns(rows_[0]).empty() ? 1 : 0;
-         column < width; ++column) {
+    const bool row_numbers = ColumnValues(std::span(rows_).subspan(1), 0).only_whole() &&
+                             rows_[1].at(0) == "1" &&
+                             (rows_[0].at(0).empty() || rows_[0].fields.size() < width);
+    for (std::size_t column = row_numbers ? 1 : 0; column < width; ++column) {
       if (nodes_in(column) > 0) columns.push_back(column);
     }
     const bool header =
@@ -236,8 +239,9 @@ class SetReader {
     };
     const bool heads_numbers = column && std::ranges::none_of(rows_[0].fields, looks_numeric) &&
                                std::ranges::any_of(rows_[1].fields, looks_numeric);
-    if (!has_node(rows_[0]) && (heads_numbers || !member_columns(rows_[0]).empty()))
-      rows_.erase(rows_.begin());
+    const bool named =
+        !member_columns(rows_[0]).empty() || is_one_of(rows_[0].fields.back(), {"x", "V1"});  // As by R.
+    if (!has_node(rows_[0]) && (heads_numbers || named)) rows_.erase(rows_.begin());
     for (SavedRow& row : rows_) {
       if (column) {
         row.fields = {std::string(row.at(*column))};

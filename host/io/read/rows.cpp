@@ -39,10 +39,15 @@ bool Rows::take_quoted(std::string_view& field) {
     escapes |= escape;
     close += escape ? 1 : 0;
   }
-  if (close >= end_) return false;
-  const char* after = close + 1;
+  const char* after = std::min(close + 1, end_ - 1);
   while (!ends_field(*after) && is_blank(*after)) ++after;
-  if (!ends_field(*after)) return false;
+  if (close >= end_ || !ends_field(*after)) {
+    if (lines == 0 || dialect_.separator == '\t') return false;
+    // In CSV, a quote left open takes in its line's end, so that the field cannot pass for a name.
+    field = {at_, std::find(at_, end_, '\n') + 1};
+    at_ += field.size() - 1;
+    return true;
+  }
 
   field = {at_ + 1, close};
   if (escapes) {
@@ -124,8 +129,15 @@ char detect_separator(const Chunk& head) {
     best_rows = std::move(rows);
   }
   if (best_share < 0.5 && best_share <= even) return ' ';
+  const auto ends_in_dictionary = [](const SavedRow& row) {
+    return row.at(2).starts_with('{') && row.fields.back().ends_with('}');
+  };
+  if (best != '\t' && share(words, ends_in_dictionary) > 0.5) return ' ';  // As NetworkX writes.
   if (even < 0.9) return best;
   const std::size_t best_width = usual_width(best_rows);
+  const auto has_gap = [](const SavedRow& row) { return std::ranges::count(row.fields, "") > 0; };
+  if (best == '\t' && even == 1 && std::ranges::any_of(best_rows, has_gap))
+    return ' ';  // Tabs line names up.
 
   // Spaces split the rows evenly too. They win where `best` is part of a field: `a b 0,5`, `a b<tab>0.5`,
   // `sp|P04637 sp|Q00987`.

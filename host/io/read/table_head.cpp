@@ -9,6 +9,11 @@ namespace {
 constexpr std::size_t kSampleRows = 400;
 constexpr std::size_t kMostTitleRows = 50;
 
+// NetworkX's attributes, which take any number of words.
+bool has_dictionary(const SavedRow& row) {
+  return row.at(2).starts_with('{');
+}
+
 bool has_number(const SavedRow& row) {
   return std::ranges::any_of(row.fields, [](const std::string& field) { return looks_numeric(field); });
 }
@@ -76,7 +81,7 @@ std::optional<std::size_t> named_header(std::span<const SavedRow> rows, std::siz
 
 bool heads_numbers(std::span<const SavedRow> rows) {
   constexpr std::size_t kMostColumnsTried = 50;
-  if (has_number(rows[0])) return false;
+  if (has_number(rows[0]) || has_dictionary(rows[0])) return false;
   for (std::size_t column = 0; column < std::min(rows[0].fields.size(), kMostColumnsTried); ++column) {
     const ColumnValues values(rows.subspan(1), column);
     if (column < 2 ? values.only_numbers() : values.numeric()) return true;
@@ -90,9 +95,12 @@ bool lacks_first_heading(const SavedRow& header, std::span<const SavedRow> data,
   if (data.empty() || header.fields.size() < 2 || !std::ranges::all_of(data, is_wider)) return false;
   const ColumnValues first(data, 0);
   constexpr std::size_t kNarrowestMatrix = 5;
-  return first.all_distinct() &&
-         (first.only_whole() || (separator != ',' && std::ranges::count(header.fields, data[0].at(0)) == 1) ||
-          (header.fields.size() >= kNarrowestMatrix && separator != ','));
+  const auto names_column = [&](const SavedRow& row) {
+    return std::ranges::count(header.fields, row.at(0)) == 1;
+  };
+  const bool matrix = header.fields.size() >= kNarrowestMatrix ||
+                      (header.fields.size() == data.size() && std::ranges::all_of(data, names_column));
+  return first.all_distinct() && (first.only_whole() || (matrix && separator != ','));
 }
 
 }  // namespace
@@ -103,6 +111,7 @@ TableHead::TableHead(const TextInput& input, const ColumnChoice& choice) {
   if (data.empty()) return;
   width = usual_width(data);
   const auto is_table_row = [&](const SavedRow& row) {
+    if (has_dictionary(row)) return true;
     return dialect.separator == ' ' ? row.fields.size() == width : row.fields.size() >= width;
   };
   const std::optional<std::size_t> named = named_header(data, width, choice);
