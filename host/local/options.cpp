@@ -22,7 +22,7 @@ void LocalOptions::check() const {
   require_within("--restart", restart, 0.01, 1);
   require_within("--walkers", walkers, 1, 1e9);
   require_within("--cascades", cascades, 1, 1e9);
-  require_within("--tolerance", tolerance, 1e-12, 0.5);
+  require_within("--tolerance", tolerance, 1e-9, 0.1);
   require_within("--resolution", resolution, 0, 2);
   if (cut.kind == Cut::Kind::top) require_within("N of --cut top:N", cut.count, 1, ~0U);
 }

@@ -54,16 +54,6 @@ float inverse_power(double base, double exponent) {
   return static_cast<float>(1 / power);
 }
 
-/// Hop h holds restart × (1 - restart)^(h-1) of the moves. The last pass stands in for all after it.
-std::vector<float> pass_weights(double restart, double tolerance) {
-  std::vector<float> weights;
-  double left = 1 / (1 + restart);
-  for (; left * (1 - restart) > tolerance; left *= 1 - restart)
-    weights.push_back(static_cast<float>(left * restart));
-  weights.push_back(static_cast<float>(left));
-  return weights;
-}
-
 std::vector<NodeId> distinct(std::vector<NodeId> nodes) {
   std::sort(nodes.begin(), nodes.end());
   nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
@@ -119,7 +109,8 @@ Planner::Planner(const WeightedNetwork& weighted, const LocalOptions& options, u
   plan_.random_seed = random_seed;
   plan_.survival = static_cast<u32>((1 - options.restart) * 0x1p32);
   plan_.tolerance = options.tolerance;
-  plan_.pass_weight = pass_weights(options.restart, options.tolerance);
+  for (double left = 1 / (1 + options.restart); left > options.tolerance; left *= 1 - options.restart)
+    ++plan_.passes;
   plan_.seed_weight = static_cast<float>(options.restart / (1 + options.restart));
   for (u32 others = 0; others <= kRefinedCandidates; ++others) {
     plan_.size_factor.push_back(inverse_power(others + 1, options.resolution));
@@ -139,7 +130,7 @@ double Planner::cpu_seconds(std::span<const SeedSet> sets) const {
   double seconds = arcs * kModelArc;
   for (const SeedSet& set : sets) {
     const auto seeds = static_cast<double>(set.nodes.size());
-    seconds += plan_.exact ? arcs * static_cast<double>(plan_.pass_weight.size()) * kIteratedArc
+    seconds += plan_.exact ? arcs * plan_.passes * kIteratedArc
                            : cascades_per_seed(set.nodes.size()) * seeds / options_.restart * kMove;
   }
   return seconds;

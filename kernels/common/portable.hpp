@@ -40,6 +40,13 @@ SW_HD To bits_as(From from) {
   return to;
 }
 
+/// On the CPU, starts fetching the first kilobyte or so of a list that is about to be read.
+SW_HD inline void prefetch_list([[maybe_unused]] const u32* values, [[maybe_unused]] u32 count) {
+#ifndef __CUDA_ARCH__
+  for (u32 at = 0; at < count && at < 256; at += 16) __builtin_prefetch(values + at);
+#endif
+}
+
 /// The first position in the ascending values[begin, end) that holds at least `wanted`, or `end`.
 SW_HD inline u32 first_at_least(const u32* values, u32 begin, u32 end, u32 wanted) {
   if (begin == end) return end;

@@ -54,8 +54,8 @@ struct Plan {
   u64 random_seed = 0;
   u32 survival = 0;  ///< The chance, in 2^-32, that a cascade goes on after a move.
   double tolerance = 0;
-  std::vector<float> pass_weight;  ///< The share of the score that each pass of the iteration gives.
-  float seed_weight = 0;           ///< The share that the starts themselves hold.
+  u32 passes = 0;                  ///< Enough plain passes of the iteration for that tolerance.
+  float seed_weight = 0;           ///< The share of the score that one visit by every cascade gives.
   std::vector<float> size_factor;  ///< The refined cut's |C|^-γ, by the number of non-seeds.
 };
 

@@ -59,8 +59,8 @@ class CpuEngine final : public PreparedEngine<CpuExecutor> {
       : PreparedEngine(network, settings, threads), workers_(threads) {}
 
   BatchLimits prepare(const Plan& plan) override {
-    build_tables(plan);
-    const u32 groups = plan.exact && !has_room_for_each_thread() ? 1 : 4 * threads();
+    if (!plan.exact) walk();
+    const u32 groups = plan.exact && !PowerIteration::sweeps_in_place(model()) ? 1 : 4 * threads();
     const u64 least_keys = u64{PowerIteration::kWidth} * model().nodes;
     return {groups * PowerIteration::kWidth * (plan.exact ? 1 : 4),
             static_cast<u32>(std::clamp<u64>(plan.exact ? least_keys * threads() : 0, 1U << 19, 1U << 24))};
@@ -86,9 +86,6 @@ class CpuEngine final : public PreparedEngine<CpuExecutor> {
     if (!workers_[index]) workers_[index] = std::make_unique<Worker>(model());
     return *workers_[index];
   }
-
-  /// Whether each thread may iterate its own queries. On a large network they share one group's passes.
-  bool has_room_for_each_thread() const { return PowerIteration::bytes(model()) <= 64U << 20; }
 
   void walk_all(const Plan& plan, const BatchView& batch, Answers& answers) {
     const WalkView& tables = walk();
@@ -126,21 +123,21 @@ class CpuEngine final : public PreparedEngine<CpuExecutor> {
   }
 
   void iterate(const Plan& plan, const BatchView& batch, std::span<const u32> queries, Answers& answers) {
-    const ExactView& tables = exact();
-    if (order_.empty() && !queries.empty()) order_ = neighbourly_order(model());
+    if (!matrix_ && !queries.empty()) matrix_.emplace(model(), threads());
     constexpr std::size_t kWidth = PowerIteration::kWidth;
     const std::size_t groups = divide_up(queries.size(), kWidth);
-    const bool apart = has_room_for_each_thread() && groups >= static_cast<std::size_t>(threads());
+    const bool apart = PowerIteration::sweeps_in_place(model());
     const int inner_threads = apart ? 1 : threads();
     parallel_for(apart ? threads() : 1, groups, 1, [&](std::size_t group, int thread) {
       const auto members = queries.subspan(group * kWidth, std::min(kWidth, queries.size() - group * kWidth));
       PowerIteration& power = worker(thread).power;
-      power.run(tables, order_, plan, batch, members, inner_threads);
+      power.run(*matrix_, plan, batch, members, inner_threads);
       parallel_for(inner_threads, members.size(), 1, [&](std::size_t lane, int inner) {
         worker(thread + inner)
             .cutter.cut(plan, batch, members[lane], answers, [&](const Candidates& candidates) {
+              const float* scores = power.scores(lane);
               return SerialTeam{}.sum(model().nodes, [&](u32 node) {
-                return candidates.offer_score(SerialTeam{}, node, power.score(node, lane));
+                return candidates.offer_score(SerialTeam{}, node, scores[node]);
               });
             });
       });
@@ -148,7 +145,7 @@ class CpuEngine final : public PreparedEngine<CpuExecutor> {
   }
 
   std::vector<std::unique_ptr<Worker>> workers_;
-  std::vector<u32> order_;
+  std::optional<OrderedMatrix> matrix_;
 };
 
 }  // namespace

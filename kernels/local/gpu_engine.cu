@@ -61,12 +61,12 @@ class GpuDevice : public GpuExecutor {
     check(cudaGetLastError());
   }
 
-  DenseProduct product(const ExactView& exact, const float* input, float* output, u32 width) const {
-    const ModelView& model = exact.model;
+  DenseProduct product(const ModelView& model, const float* inflow, const float* input, float* output,
+                       u32 width) const {
     if (model.arcs >= 1U << 31) throw std::runtime_error("cuSPARSE takes under 2^30 edges; use --device cpu");
     if (!sparse_) sparse_.emplace(*this);
     return {*sparse_,
-            {model.states, model.states, model.arcs, model.state_arcs, model.arc_state, exact.inflow},
+            {model.states, model.states, model.arcs, model.state_arcs, model.arc_state, inflow},
             input,
             output,
             width};

@@ -1,10 +1,9 @@
-// What the engines share: the model, and each method's tables, built when first needed.
+// What the engines share: the model, and the walk's tables, built when first needed.
 #pragma once
 
 #include <optional>
 
 #include "kernels/local/engine.hpp"
-#include "kernels/local/exact/iteration.hpp"
 #include "kernels/local/model/build.hpp"
 #include "kernels/local/walk/tables.hpp"
 
@@ -28,7 +27,7 @@ class PreparedEngine : public Engine {
             {"layer changes", bytes(view.layer_table, changes)},
             {"aggregate graph", bytes(view.ties.weight, ties)},
             {"sampling tables", bytes(walk().slots, view.arcs)},
-            {"transition matrix", bytes(exact().inflow, view.arcs)}};
+            {"row totals", bytes(view.row_total, view.states)}};
   }
 
  protected:
@@ -39,25 +38,11 @@ class PreparedEngine : public Engine {
     return walk_->view();
   }
 
-  const ExactView& exact() {
-    if (!exact_) exact_.emplace(executor_, model());
-    return exact_->view();
-  }
-
-  void build_tables(const Plan& plan) {
-    if (plan.exact) {
-      exact();
-    } else {
-      walk();
-    }
-  }
-
   Executor executor_;
 
  private:
   Model<Executor> model_;
   std::optional<WalkTables<Executor>> walk_;
-  std::optional<ExactTables<Executor>> exact_;
 };
 
 }  // namespace stratawalk

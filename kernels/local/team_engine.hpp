@@ -6,10 +6,11 @@
 //   fast_words()                        the most shared memory that a team can have
 //   resident_teams<Work>(fast_words)    how many teams run at once
 //   run_teams(work, teams, items, fast_words)    work(team, team's number, item, fast memory) for each item
-//   product(exact, input, output, width)         an object whose run() multiplies by the transition matrix
+//   product(model, inflow, input, output, width)    an object whose run() multiplies by those arcs' values
 #pragma once
 
 #include "kernels/local/cut/refine.hpp"
+#include "kernels/local/exact/iteration.hpp"
 #include "kernels/local/prepared_engine.hpp"
 #include "kernels/local/walk/team_walk.hpp"
 
@@ -92,7 +93,8 @@ class TeamEngine final : public PreparedEngine<Device> {
   using PreparedEngine<Device>::PreparedEngine;
 
   BatchLimits prepare(const Plan& plan) override {
-    this->build_tables(plan);
+    if (!plan.exact) this->walk();
+    if (plan.exact && inflow_.size() == 0) transpose();
     // A key is held twice to sort it. That takes a quarter of the memory, and leaves the rest for scratch.
     const auto keys = static_cast<u32>(std::min<u64>(1U << 22, device().free_bytes() / 8 / sizeof(u64)));
     return {std::clamp(keys / 64, 1U, plan.exact ? 1024U : 8192U), keys};
@@ -147,9 +149,20 @@ class TeamEngine final : public PreparedEngine<Device> {
     }
   }
 
+  void transpose() {
+    const ModelView model = this->model();
+    inflow_ = device().template allocate<float>(model.arcs);
+    float* inflow = inflow_.data();
+    device().for_each_row(model.states, [=] SW_HD(u32 state, typename Device::Lane lane) {
+      for (u32 arc = model.state_arcs[state] + lane.index; arc < model.state_arcs[state + 1];
+           arc += lane.count) {
+        inflow[arc] = model.inflow(arc, state);
+      }
+    });
+  }
+
   void iterate(const Plan& plan, const BatchView& batch, const RankingView& ranking) {
-    const ExactView exact = this->exact();
-    const ModelView model = exact.model;
+    const ModelView model = this->model();
     const u64 column_bytes =
         (2 * u64{model.states} + model.nodes) * sizeof(float) + 2 * u64{model.nodes} * sizeof(u64);
     std::size_t width = 128;
@@ -161,8 +174,9 @@ class TeamEngine final : public PreparedEngine<Device> {
     float* leaving = leaving_array.data();
     float* arrived = arrived_array.data();
     float* scores = score_array.data();
-    const auto product = device().product(exact, leaving, arrived, static_cast<u32>(width));
+    const auto product = device().product(model, inflow_.data(), leaving, arrived, static_cast<u32>(width));
     const float seed_weight = plan.seed_weight;
+    const auto survival = static_cast<float>(plan.survival * 0x1p-32);
 
     for (u32 first = 0; first < batch.size; first += width) {
       const u32 columns = std::min<u32>(width, batch.size - first);
@@ -172,12 +186,14 @@ class TeamEngine final : public PreparedEngine<Device> {
         place_starts(model, batch, batch.queries[first + column], seed_weight, width, leaving + column,
                      scores + column);
       });
-      for (const float weight : plan.pass_weight) {
+      for (u32 pass = 1; pass <= plan.passes; ++pass) {
+        // The last pass stands in for all after it.
+        const float weight = pass < plan.passes ? seed_weight : 1 - seed_weight;
         product.run();
         device().for_each(model.nodes * width, [=] SW_HD(std::size_t cell) {
           const auto node = static_cast<u32>(cell / width);
           const std::size_t own = model.node_layers[node].first_state * width + cell % width;
-          settle_node(model, node, weight, width, arrived + own, leaving + own, scores[cell]);
+          settle_node(model, node, survival, weight, width, arrived + own, leaving + own, scores[cell]);
         });
       }
       device().run_teams(ScoreWork{batch, first, model.nodes, width, scores, scratch.data(), ranking},
@@ -230,6 +246,8 @@ class TeamEngine final : public PreparedEngine<Device> {
     return static_cast<u32>(
         std::clamp<u64>(affordable, 1, std::min(items, device().template resident_teams<Work>(fast_words))));
   }
+
+  typename Device::template Array<float> inflow_;
 };
 
 }  // namespace stratawalk

@@ -65,24 +65,25 @@ class HostDevice : public CpuExecutor {
   }
 
   struct Product {
-    ExactView exact;
+    ModelView model;
+    const float* inflow;
     const float* input;
     float* output;
     u32 width;
 
     void run() const {
-      for (u32 cell = 0; cell < exact.model.states * width; ++cell) {
+      for (u32 cell = 0; cell < model.states * width; ++cell) {
         double sum = 0;
-        for (u32 arc = exact.model.state_arcs[cell / width]; arc < exact.model.state_arcs[cell / width + 1];
-             ++arc) {
-          sum += exact.inflow[arc] * input[exact.model.arc_state[arc] * width + cell % width];
+        for (u32 arc = model.state_arcs[cell / width]; arc < model.state_arcs[cell / width + 1]; ++arc) {
+          sum += inflow[arc] * input[model.arc_state[arc] * width + cell % width];
         }
         output[cell] = static_cast<float>(sum);
       }
     }
   };
-  Product product(const ExactView& exact, const float* input, float* output, u32 width) const {
-    return {exact, input, output, width};
+  Product product(const ModelView& model, const float* inflow, const float* input, float* output,
+                  u32 width) const {
+    return {model, inflow, input, output, width};
   }
 
  private:

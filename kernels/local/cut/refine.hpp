@@ -57,6 +57,7 @@ struct HashedRanks {
 
 /// A team's record of one ranked node.
 struct Candidate {
+  u32 begin, end;  ///< Its ties.
   u64 volume;
   u64 link;  ///< The weight of its ties to the set.
   u64 prefix_volume, prefix_inside;
@@ -78,8 +79,9 @@ struct Refiner {
     if (count <= seeds + 1) return;
     ranks.open(team);
     team.each(count, [&](u32 rank) {
-      ranks.insert(team, Key::node(keys[rank]), rank);
-      candidates[rank] = {ties.volume[Key::node(keys[rank])], 0, 0, 0, false};
+      const u32 node = Key::node(keys[rank]);
+      ranks.insert(team, node, rank);
+      candidates[rank] = {ties.begin[node], ties.begin[node + 1], ties.volume[node], 0, 0, 0, false};
     });
     improve(team, best_prefix(team));
     team.each(count, [&](u32 rank) {
@@ -105,11 +107,10 @@ struct Refiner {
   template <class Visit>
   SW_HD void visit_ties(u32 rank, u32 below, u32 lane, u32 lanes, const Visit& visit) const {
     constexpr u32 kSearchCost = 16;
-    const u32 node = Key::node(keys[rank]);
-    const u32 begin = ties.begin[node];
-    const u32 end = ties.begin[node + 1];
+    const u32 begin = candidates[rank].begin;
+    const u32 end = candidates[rank].end;
     if ((end - begin) / kSearchCost <= below) {
-      for (u32 tie = begin + lane; tie < end; tie += lanes)
+      for (std::size_t tie = begin + lane; tie < end; tie += lanes)
         visit(ranks.find(ties.target[tie]), ties.weight[tie]);
       return;
     }
@@ -119,18 +120,29 @@ struct Refiner {
     }
   }
 
+  /// Sets each candidate's link to the weight of its ties to the ranks under `below(rank)`.
+  template <class Team, class Below>
+  SW_HD void link_to_first(const Team& team, const Below& below) const {
+    team.each(count, [&](u32 rank) { candidates[rank].link = 0; });
+    team.each_row(count, [&](u32 rank, auto lane) {
+      const Candidate& coming = candidates[rank + 2 < count ? rank + 2 : rank];
+      prefetch_list(ties.target + coming.begin, coming.end - coming.begin);
+      prefetch_list(ties.weight + coming.begin, coming.end - coming.begin);
+      const u32 limit = below(rank);
+      u64 link = 0;
+      visit_ties(rank, limit, lane.index, lane.count,
+                 [&](u32 other, u32 weight) { link += weight & (0U - (other < limit ? 1U : 0U)); });
+      lane.add_together(&candidates[rank].link, link);
+    });
+  }
+
   template <class Team>
   SW_HD u32 best_prefix(const Team& team) const {
-    team.each_row(count, [&](u32 rank, auto lane) {
-      u64 to_earlier = 0;
-      visit_ties(rank, rank, lane.index, lane.count,
-                 [&](u32 other, u32 weight) { to_earlier += weight & (0U - (other < rank ? 1U : 0U)); });
-      lane.add_together(&candidates[rank].prefix_inside, 2 * to_earlier);
-    });
+    link_to_first(team, [](u32 rank) { return rank; });
     team.once([&] {
       u64 inside = 0, volume = 0;
       for (u32 rank = 0; rank < count; ++rank) {
-        candidates[rank].prefix_inside = inside += candidates[rank].prefix_inside;
+        candidates[rank].prefix_inside = inside += 2 * candidates[rank].link;
         candidates[rank].prefix_volume = volume += candidates[rank].volume;
       }
     });
@@ -144,12 +156,8 @@ struct Refiner {
   SW_HD void improve(const Team& team, u32 size) const {
     u64 inside = candidates[size - 1].prefix_inside;
     u64 volume = candidates[size - 1].prefix_volume;
-    team.each_row(size, [&](u32 rank, auto lane) {
-      if (lane.index == 0) candidates[rank].member = true;
-      visit_ties(rank, count, lane.index, lane.count, [&](u32 other, u32 weight) {
-        if (other != kUnranked) team.add(&candidates[other].link, u64{weight});
-      });
-    });
+    team.each(size, [&](u32 rank) { candidates[rank].member = true; });
+    link_to_first(team, [size](u32) { return size; });
     while (true) {
       const u64 best = team.largest(count - seeds, [&](u32 index) -> u64 {
         const Candidate& one = candidates[seeds + index];

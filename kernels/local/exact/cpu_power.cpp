@@ -1,9 +1,27 @@
 #include "kernels/local/exact/cpu_power.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "kernels/common/parallel.hpp"
+
+#ifndef HWY_TARGET_INCLUDE
+namespace stratawalk {
+
+/// One pass over row-major arrays of masses, by state, and of scores, by node.
+struct Pass {
+  const OrderedMatrix& matrix;
+  u32 width;
+  float survival, weight;
+  const float* leaving;
+  float* next;          ///< May be `leaving`.
+  const float* starts;  ///< Added to `next` in the first pass, and otherwise null.
+  float* scores;
+};
+
+}  // namespace stratawalk
+#endif
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/local/exact/cpu_power.cpp"
@@ -37,63 +55,74 @@ struct Masses {
   }
 };
 
-/// What arrives in a state. A hub's row is summed in stretches, so that rounding does not pile up.
+/// What arrives in one state. A hub's row goes in stretches, so that rounding does not pile up.
 template <class Value>
-HWY_INLINE Value pull(const ExactView& exact, u32 state, const Value* leaving) {
-  constexpr std::size_t kStretch = 512;
-  const u32* source = exact.model.arc_state;
-  const std::size_t row_end = exact.model.state_arcs[state + 1];
-  Value arrived{};
-  for (std::size_t arc = exact.model.state_arcs[state]; arc < row_end;) {
-    const std::size_t end = std::min(row_end, arc + kStretch);
+HWY_INLINE Value pull(const OrderedMatrix::Entry*& entry, u32 count, const Value* leaving) {
+  constexpr std::ptrdiff_t kStretch = 512, kAhead = 256;
+  Value total{};
+  for (const auto* row_end = entry + count; entry != row_end;) {
+    const auto* end = entry + std::min(kStretch, row_end - entry);
     Value even{}, odd{};
-    for (; arc + 2 <= end; arc += 2) {
-      even += leaving[source[arc]] * exact.inflow[arc];
-      odd += leaving[source[arc + 1]] * exact.inflow[arc + 1];
+    for (; end - entry >= 2; entry += 2) {
+      __builtin_prefetch(entry + kAhead);
+      even += leaving[entry[0].source] * entry[0].inflow;
+      odd += leaving[entry[1].source] * entry[1].inflow;
     }
-    for (; arc < end; ++arc) even += leaving[source[arc]] * exact.inflow[arc];
+    for (; entry != end; ++entry) even += leaving[entry->source] * entry->inflow;
     even += odd;
-    arrived += even;
+    total += even;
   }
-  return arrived;
+  return total;
+}
+
+/// Starts fetching what the nodes a little after `position` will need.
+template <class Value>
+HWY_INLINE void prefetch_node(const Pass& pass, u32 position) {
+  constexpr u32 kAhead = 8;
+  const ModelView& model = pass.matrix.model;
+  if (position + 2 * kAhead >= model.nodes) return;
+  __builtin_prefetch(model.node_layers + pass.matrix.nodes[position + 2 * kAhead]);
+  const u32 node = pass.matrix.nodes[position + kAhead];
+  const NodeLayers layers = model.node_layers[node];
+  __builtin_prefetch(reinterpret_cast<const Value*>(pass.scores) + node);
+  __builtin_prefetch(model.layer_table + layers.table);
+  __builtin_prefetch(model.state_arcs + layers.first_state);
+  for (u32 state = layers.first_state; state < std::min(model.states, layers.first_state + 3); ++state) {
+    __builtin_prefetch(reinterpret_cast<const Value*>(pass.next) + state);
+    if (pass.starts != nullptr) __builtin_prefetch(reinterpret_cast<const Value*>(pass.starts) + state);
+  }
 }
 
 template <class Value>
-HWY_INLINE void pull_all(const ExactView& exact, std::span<const u32> states, const Value* leaving,
-                         Value* arrived) {
-  constexpr std::size_t kAhead = 4;
-  for (std::size_t index = 0; index < states.size(); ++index) {
-    const u32 coming = exact.model.state_arcs[states[std::min(index + kAhead, states.size() - 1)]];
-    for (u32 line = 0; line < 4; ++line) {
-      __builtin_prefetch(exact.model.arc_state + std::min(exact.model.arcs, coming + 16 * line));
-      __builtin_prefetch(exact.inflow + std::min(exact.model.arcs, coming + 16 * line));
-    }
-    arrived[states[index]] = pull(exact, states[index], leaving);
-  }
-}
-
-template <class Value>
-HWY_INLINE void settle_all(const ModelView& model, u32 begin, u32 end, float weight, const Value* arrived,
-                           Value* leaving, Value* scores) {
-  for (u32 node = begin; node < end; ++node) {
+HWY_INLINE void sweep(const Pass& pass, u32 begin, u32 end, float* summed) {
+  const ModelView model = pass.matrix.model;
+  const OrderedMatrix::Entry* entry = pass.matrix.entries.data() + pass.matrix.begin[begin];
+  std::vector<Value> arrived;
+  Value sum{};
+  for (u32 position = begin; position < end; ++position) {
+    prefetch_node<Value>(pass, position);
+    const u32 node = pass.matrix.nodes[position];
     const u32 first = model.node_layers[node].first_state;
-    settle_node(model, node, weight, 1, arrived + first, leaving + first, scores[node]);
+    const u32 count = model.node_layers[node + 1].first_state - first;
+    Value& score = reinterpret_cast<Value*>(pass.scores)[node];
+    Value* next = reinterpret_cast<Value*>(pass.next) + first;
+    if (arrived.size() < count) arrived.resize(count);
+    for (u32 index = 0; index < count; ++index) {
+      arrived[index] = pull(entry, model.degree(first + index), reinterpret_cast<const Value*>(pass.leaving));
+    }
+    settle_node(model, node, pass.survival, pass.weight, 1, arrived.data(), next, score);
+    for (u32 index = 0; index < count; ++index) {
+      if (pass.starts != nullptr) next[index] += reinterpret_cast<const Value*>(pass.starts)[first + index];
+      sum += next[index];
+    }
   }
+  *reinterpret_cast<Value*>(summed) = sum;
 }
 
-using Wide = Masses<PowerIteration::kWidth>;
-
-HWY_FLATTEN void pull_states(const ExactView& exact, std::span<const u32> states, u32 width,
-                             const float* leaving, float* arrived) {
-  if (width == 1) return pull_all(exact, states, leaving, arrived);
-  pull_all(exact, states, reinterpret_cast<const Wide*>(leaving), reinterpret_cast<Wide*>(arrived));
-}
-
-HWY_FLATTEN void settle_nodes(const ModelView& model, u32 begin, u32 end, float weight, u32 width,
-                              const float* arrived, float* leaving, float* scores) {
-  if (width == 1) return settle_all(model, begin, end, weight, arrived, leaving, scores);
-  settle_all(model, begin, end, weight, reinterpret_cast<const Wide*>(arrived),
-             reinterpret_cast<Wide*>(leaving), reinterpret_cast<Wide*>(scores));
+/// Passes over the nodes at some positions, and sums by lane the mass that then leaves them.
+HWY_FLATTEN void sweep_nodes(const Pass& pass, u32 begin, u32 end, float* summed) {
+  if (pass.width == 1) return sweep<float>(pass, begin, end, summed);
+  sweep<Masses<PowerIteration::kWidth>>(pass, begin, end, summed);
 }
 
 }  // namespace stratawalk::HWY_NAMESPACE
@@ -101,60 +130,110 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace stratawalk {
+namespace {
 
-HWY_EXPORT(pull_states);
-HWY_EXPORT(settle_nodes);
+HWY_EXPORT(sweep_nodes);
 
+/// Each node is followed by those of its neighbours that have no place yet.
 std::vector<u32> neighbourly_order(const ModelView& model) {
   std::vector<u32> order, waiting;
-  order.reserve(model.states);
-  std::vector<u8> placed(model.states);
-  const auto place = [&](u32 state) {
-    if (std::exchange(placed[state], 1) != 0) return;
-    order.push_back(state);
-    waiting.push_back(state);
+  order.reserve(model.nodes);
+  std::vector<u8> placed(model.nodes);
+  const auto place = [&](u32 node) {
+    if (placed[node] != 0) return;
+    placed[node] = 1;
+    order.push_back(node);
+    waiting.push_back(node);
   };
-  for (u32 root = 0; root < model.states; ++root) {
+  for (u32 root = 0; root < model.nodes; ++root) {
     for (place(root); !waiting.empty();) {
-      const u32 state = waiting.back();
+      const u32 node = waiting.back();
       waiting.pop_back();
-      for (u32 arc = model.state_arcs[state]; arc < model.state_arcs[state + 1]; ++arc)
-        place(model.arc_state[arc]);
+      std::for_each(model.ties.target + model.ties.begin[node],
+                    model.ties.target + model.ties.begin[node + 1], place);
     }
   }
   return order;
 }
 
-void PowerIteration::run(const ExactView& exact, std::span<const u32> order, const Plan& plan,
-                         const BatchView& batch, std::span<const u32> queries, int threads) {
-  const ModelView& model = exact.model;
-  const u32 width = queries.size() == 1 ? 1 : kWidth;
+/// Returns the mass that is still moving in each lane.
+std::array<double, PowerIteration::kWidth> run_pass(const Pass& pass, int threads) {
+  constexpr u32 kTask = 1024;
+  const u32 nodes = pass.matrix.model.nodes;
+  std::vector<float> sums(std::size_t{divide_up(nodes, kTask)} * pass.width);
+  parallel_for(threads, divide_up(nodes, kTask), 1, [&](std::size_t task, int) {
+    const u32 begin = static_cast<u32>(task) * kTask;
+    HWY_DYNAMIC_DISPATCH(sweep_nodes)(pass, begin, std::min(nodes, begin + kTask), &sums[task * pass.width]);
+  });
+  std::array<double, PowerIteration::kWidth> moving{};
+  for (std::size_t index = 0; index < sums.size(); ++index) moving[index % pass.width] += sums[index];
+  return moving;
+}
+
+}  // namespace
+
+OrderedMatrix::OrderedMatrix(const ModelView& view, int threads)
+    : model(view), nodes(neighbourly_order(view)), begin{0}, entries(view.arcs) {
+  const auto first_arc = [&](u32 node) { return model.state_arcs[model.node_layers[node].first_state]; };
+  begin.reserve(model.nodes + 1);
+  for (const u32 node : nodes) begin.push_back(begin.back() + first_arc(node + 1) - first_arc(node));
+  parallel_for(threads, model.nodes, 256, [&](std::size_t position, int) {
+    const u32 node = nodes[position];
+    Entry* entry = entries.data() + begin[position];
+    for (u32 state = model.node_layers[node].first_state; state < model.node_layers[node + 1].first_state;
+         ++state) {
+      for (u32 arc = model.state_arcs[state]; arc < model.state_arcs[state + 1]; ++arc) {
+        *entry++ = {model.arc_state[arc], model.inflow(arc, state)};
+      }
+    }
+  });
+}
+
+void PowerIteration::reset(const ModelView& model, u32 width) {
   if (width != width_) {
     width_ = 0;
-    leaving_ = HostArray<float>(std::size_t{model.states} * width);
-    arrived_ = HostArray<float>(leaving_.size());
-    scores_ = HostArray<float>(std::size_t{model.nodes} * width);
+    for (HostArray<float>* masses : {&leaving_, &other_})
+      *masses = HostArray<float>(std::size_t{model.states} * width);
+    for (HostArray<float>* scores : {&scores_, &finished_})
+      *scores = HostArray<float>(std::size_t{model.nodes} * width);
     width_ = width;
   }
-  std::fill(leaving_.begin(), leaving_.end(), 0.0F);
-  std::fill(scores_.begin(), scores_.end(), 0.0F);
+  for (HostArray<float>* values : {&leaving_, &other_, &scores_})
+    std::fill(values->begin(), values->end(), 0.0F);
+}
+
+void PowerIteration::run(const OrderedMatrix& matrix, const Plan& plan, const BatchView& batch,
+                         std::span<const u32> queries, int threads) {
+  const ModelView& model = matrix.model;
+  const bool in_place = sweeps_in_place(model);
+  reset(model, queries.size() == 1 ? 1 : kWidth);
+  // In place, a start must wait until the sweep reaches it, or the nodes before it would count it twice.
+  HostArray<float>& starts = in_place ? other_ : leaving_;
+  std::vector<u32> running;
   for (u32 lane = 0; lane < queries.size(); ++lane) {
-    place_starts(model, batch, batch.queries[queries[lane]], plan.seed_weight, width, &leaving_[lane],
+    place_starts(model, batch, batch.queries[queries[lane]], plan.seed_weight, width_, &starts[lane],
                  &scores_[lane]);
+    running.push_back(lane);
   }
-  constexpr u32 kTask = 1024;
-  for (const float weight : plan.pass_weight) {
-    parallel_for(threads, divide_up(model.states, kTask), 1, [&](std::size_t task, int) {
-      const auto states =
-          order.subspan(task * kTask, std::min<std::size_t>(kTask, model.states - task * kTask));
-      HWY_DYNAMIC_DISPATCH(pull_states)(exact, states, width, leaving_.data(), arrived_.data());
+  Pass pass{matrix,
+            width_,
+            static_cast<float>(plan.survival * 0x1p-32),
+            plan.seed_weight,
+            leaving_.data(),
+            in_place ? leaving_.data() : other_.data(),
+            in_place ? other_.data() : nullptr,
+            scores_.data()};
+  for (; !running.empty(); pass.starts = nullptr) {
+    const auto moving = run_pass(pass, in_place ? 1 : threads);
+    pass.leaving = std::exchange(pass.next, const_cast<float*>(pass.leaving));
+    const auto done = std::partition(running.begin(), running.end(), [&](u32 lane) {
+      return moving[lane] * (1 - plan.seed_weight) > plan.tolerance;
     });
-    parallel_for(threads, divide_up(model.nodes, kTask), 1, [&](std::size_t task, int) {
-      const u32 begin = static_cast<u32>(task) * kTask;
-      const u32 end = std::min(model.nodes, begin + kTask);
-      HWY_DYNAMIC_DISPATCH(settle_nodes)
-      (model, begin, end, weight, width, arrived_.data(), leaving_.data(), scores_.data());
-    });
+    for (std::size_t node = 0; done != running.end() && node < model.nodes; ++node) {
+      for (const std::size_t lane : std::span(done, running.end()))
+        finished_[lane * model.nodes + node] = scores_[node * width_ + lane];
+    }
+    running.erase(done, running.end());
   }
 }
 

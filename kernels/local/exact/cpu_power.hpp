@@ -1,34 +1,51 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "kernels/common/host_array.hpp"
 #include "kernels/local/exact/iteration.hpp"
 
 namespace stratawalk {
 
-/// The states in an order that keeps neighbours together, so that a pass finds their masses in cache.
-std::vector<u32> neighbourly_order(const ModelView& model);
+/// The transposed transition matrix, its nodes in an order that keeps neighbours together, so that a pass
+/// finds their masses in cache.
+struct OrderedMatrix {
+  struct Entry {
+    u32 source;
+    float inflow;
+  };
+
+  OrderedMatrix(const ModelView& view, int threads);
+
+  ModelView model;
+  std::vector<u32> nodes;
+  std::vector<u32> begin;  ///< By position in `nodes`. A node's states follow one another.
+  HostArray<Entry> entries;
+};
 
 /// Power iteration on the CPU, for several queries at once in the lanes of a vector. Every lane does the
-/// same arithmetic, so a query's scores depend on neither its company nor the instruction set.
+/// same arithmetic and stops by itself, so scores depend on neither company nor instruction set.
 class PowerIteration {
  public:
   static constexpr u32 kWidth = 16;
 
-  /// Scores at most kWidth queries, sharing each pass among `threads`.
-  void run(const ExactView& exact, std::span<const u32> order, const Plan& plan, const BatchView& batch,
+  /// A small network is swept in place by one thread. Mass then often makes several moves in a pass
+  /// (Gauss-Seidel), and one array has the cache to itself. On a large one, threads share each pass.
+  static bool sweeps_in_place(const ModelView& model) { return u64{model.states} + model.nodes <= 1U << 19; }
+
+  /// Scores at most kWidth queries.
+  void run(const OrderedMatrix& matrix, const Plan& plan, const BatchView& batch,
            std::span<const u32> queries, int threads);
 
-  float score(u32 node, u32 lane) const { return scores_[std::size_t{node} * width_ + lane]; }
-
-  static u64 bytes(const ModelView& model) {
-    return (2 * u64{model.states} + model.nodes) * kWidth * sizeof(float);
-  }
+  /// One query's scores, by node.
+  const float* scores(std::size_t lane) const { return &finished_[lane * (finished_.size() / width_)]; }
 
  private:
+  void reset(const ModelView& model, u32 width);
+
   u32 width_ = 0;
-  HostArray<float> leaving_, arrived_, scores_;
+  HostArray<float> leaving_, other_, scores_, finished_;
 };
 
 }  // namespace stratawalk

@@ -22,12 +22,12 @@ bool LocalPush::run(const ModelView& model, const Plan& plan, const BatchView& b
     accumulate(scores_, reached_, model.state_node[start.state], double{plan.seed_weight} * start.share);
     add_residue(model, start.state, (1.0 - plan.seed_weight) * start.share);
   }
-  u64 budget = u64{model.arcs} * plan.pass_weight.size() / kPushCost;
+  u64 budget = u64{model.arcs} * plan.passes / kPushCost;
   while (true) {
     double left = 0;
     for (const u32 state : frontier_) left += residue_[state];
     if (left <= plan.tolerance) return true;
-    if (frontier_arcs_ > std::min(budget, 2 * model.arcs / kPushCost)) return false;
+    if (frontier_arcs_ > std::min(budget, model.arcs / kPushCost)) return false;
     // States under a quarter of the mean density wait, which leaves at most a quarter of the mass.
     const double least_density = left / static_cast<double>(4 * frontier_arcs_);
     for (const u32 state : frontier_) {

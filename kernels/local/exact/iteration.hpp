@@ -7,37 +7,6 @@
 
 namespace stratawalk {
 
-struct ExactView {
-  ModelView model;
-  /// For the arc from s to t, the probability of the move from t to s: the transposed matrix.
-  const float* inflow;
-};
-
-template <class Executor>
-class ExactTables {
- public:
-  ExactTables(const Executor& executor, const ModelView& model)
-      : inflow_(executor.template allocate<float>(model.arcs)), view_{model, inflow_.data()} {
-    fill(executor, model, inflow_.data());
-  }
-
-  const ExactView& view() const { return view_; }
-
-  static void fill(const Executor& executor, ModelView model, float* inflow) {
-    executor.for_each_row(model.states, [=] SW_HD(u32 state, typename Executor::Lane lane) {
-      for (u32 arc = model.state_arcs[state] + lane.index; arc < model.state_arcs[state + 1];
-           arc += lane.count) {
-        inflow[arc] =
-            static_cast<float>(model.attraction(arc, state) / model.row_total[model.arc_state[arc]]);
-      }
-    });
-  }
-
- private:
-  typename Executor::template Array<float> inflow_;
-  ExactView view_;
-};
-
 /// Puts a query's starts into one column of zeroed row-major arrays, by state and by node.
 SW_HD inline void place_starts(const ModelView& model, const BatchView& batch, const Query& query,
                                float seed_weight, std::size_t width, float* leaving, float* scores) {
@@ -51,8 +20,8 @@ SW_HD inline void place_starts(const ModelView& model, const BatchView& batch, c
 /// Ends a pass at one node. A `Value` is one query's mass or a vector of them; `arrived` starts at the
 /// node's first state, and so does `leaving`. Inlined, it takes on its caller's instruction set.
 template <class Value>
-__attribute__((always_inline)) SW_HD inline void settle_node(const ModelView& model, u32 node,
-                                                             float pass_weight, std::size_t stride,
+__attribute__((always_inline)) SW_HD inline void settle_node(const ModelView& model, u32 node, float survival,
+                                                             float weight, std::size_t stride,
                                                              const Value* arrived, Value* leaving,
                                                              Value& score) {
   const u32 first = model.node_layers[node].first_state;
@@ -63,9 +32,10 @@ __attribute__((always_inline)) SW_HD inline void settle_node(const ModelView& mo
     const Value mass = arrived[from * stride];
     const LayerChanges changes = model.changes(node, first + from);
     visits += mass;
-    for (u32 to = 0; to < count; ++to) leaving[to * stride] += mass * changes.probability(from, to);
+    for (u32 to = 0; to < count; ++to)
+      leaving[to * stride] += mass * (survival * changes.probability(from, to));
   }
-  score += visits * pass_weight;
+  score += visits * weight;
 }
 
 }  // namespace stratawalk

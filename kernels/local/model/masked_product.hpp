@@ -20,6 +20,10 @@ struct SymmetricMatrix {
 
   SW_HD u32 length(u32 row) const { return begin[row + 1] - begin[row]; }
   SW_HD u32 at(u32 entry) const { return kValued ? value[entry] : 1; }
+  /// Of two mirrored entries, the one in the longer row works out their product.
+  SW_HD bool owns(u32 row, u32 entry) const {
+    return (u64{length(column[entry])} << 32 | column[entry]) <= (u64{length(row)} << 32 | row);
+  }
 };
 
 /// A pair of mirrored entries and their product.
@@ -29,12 +33,11 @@ struct MaskedEntry {
   u64 dot;
 };
 
-/// Stores the pair's product if `row` is the longer of the two. `value_in_row(column)` reads that row.
+/// Stores the product of an entry that `row` owns. `value_in_row(column)` reads that row.
 template <bool kValued, class Lookup, class Store>
 SW_HD void multiply_entry(const SymmetricMatrix<kValued>& matrix, u32 row, u32 entry, Lookup value_in_row,
                           const Store& store) {
   const u32 other = matrix.column[entry];
-  if ((u64{matrix.length(other)} << 32 | other) > (u64{matrix.length(row)} << 32 | row)) return;
   const u32 begin = matrix.begin[other];
   const u32 end = matrix.begin[other + 1];
   u64 dot = 0;
@@ -69,6 +72,7 @@ void masked_product(const Executor& executor, SymmetricMatrix<kValued> matrix, S
   executor.for_each(matrix.entries, [=] SW_HD(std::size_t index) {
     const auto entry = static_cast<u32>(index);
     const u32 row = first_at_least(matrix.begin, 0, matrix.rows, entry + 1) - 1;
+    if (!matrix.owns(row, entry)) return;
     multiply_entry(matrix, row, entry, RowCursor<kValued>{matrix, matrix.begin[row], matrix.begin[row + 1]},
                    store);
   });
@@ -79,16 +83,31 @@ template <bool kValued, class Store>
 void masked_product(const CpuExecutor& executor, SymmetricMatrix<kValued> matrix, Store store) {
   using Value = std::conditional_t<kValued, u32, u8>;
   std::vector<HostArray<Value>> dense_rows(executor.threads());
+  std::vector<std::vector<u32>> owned_entries(executor.threads());
   parallel_for(executor.threads(), matrix.rows, 64, [&](std::size_t row, int worker) {
     if (dense_rows[worker].size() == 0) dense_rows[worker] = executor.zeros<Value>(matrix.rows);
     Value* dense = dense_rows[worker].data();
     const u32 begin = matrix.begin[row];
     const u32 end = matrix.begin[row + 1];
+    std::vector<u32>& owned = owned_entries[worker];
+    owned.resize(std::max<std::size_t>(owned.size(), end - begin + 1));
+    std::size_t count = 0;
     for (u32 entry = begin; entry < end; ++entry) {
       dense[matrix.column[entry]] = matrix.at(entry);
-      __builtin_prefetch(matrix.column + matrix.begin[matrix.column[entry]]);
+      owned[count] = entry;
+      count += matrix.owns(row, entry) ? 1 : 0;
     }
-    for (u32 entry = begin; entry < end; ++entry) {
+    const auto prefetch = [&](std::size_t index) {
+      if (index >= count) return;
+      const u32 other = matrix.column[owned[index]];
+      prefetch_list(matrix.column + matrix.begin[other], matrix.length(other));
+      if (kValued) prefetch_list(matrix.value + matrix.begin[other], matrix.length(other));
+    };
+    constexpr std::size_t kAhead = 4;
+    for (std::size_t index = 0; index < kAhead; ++index) prefetch(index);
+    for (std::size_t index = 0; index < count; ++index) {
+      prefetch(index + kAhead);
+      const u32 entry = owned[index];
       multiply_entry(
           matrix, row, entry, [dense](u32 column) { return dense[column]; }, store);
     }

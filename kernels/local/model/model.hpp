@@ -67,6 +67,11 @@ struct ModelView {
     return affinity[arc] / static_cast<float>(degree(state) + 1);
   }
 
+  /// For an arc of `state`, the probability of the opposite move.
+  SW_HD float inflow(u32 arc, u32 state) const {
+    return static_cast<float>(attraction(arc, state) / row_total[arc_state[arc]]);
+  }
+
   SW_HD LayerChanges changes(u32 node, u32 state) const {
     const NodeLayers own = node_layers[node];
     const u32 count = node_layers[node + 1].first_state - own.first_state;

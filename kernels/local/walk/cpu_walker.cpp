@@ -83,61 +83,92 @@ struct alignas(64) Draws {
   }
 };
 
-HWY_INLINE void draw_block(const WalkView& walk, const StateRow* rows, const u32* states, const u32* words,
-                           Draws& draws) {
-  const Tag tag;
-  u64 leavers = 0;
-  for (u32 at = 0; at < kBlock; at += kLanes) {
-    Words begin, degree, node, leave;
-    hn::LoadInterleaved4(tag, &rows[at].begin, begin, degree, node, leave);
-    const Words word = hn::Load(tag, words + at);
-    u8 bits[8]{};
-    hn::StoreMaskBits(tag, hn::Lt(word, leave), bits);
-    leavers |= (bits[0] | u64{bits[1]} << 8) << at;
-    draws.set(at, begin, degree, hn::Mul(word, hn::Set(tag, kGolden)));
-  }
-  for (; leavers != 0; leavers &= leavers - 1) {
-    const int at = __builtin_ctzll(leavers);
-    const Draw draw =
-        draw_move(walk.rows[change_layer(walk.model, rows[at].node, states[at], words[at])], words[at]);
-    draws.slot[at] = draw.slot;
-    draws.fraction[at] = draw.fraction;
-  }
-}
-
 HWY_INLINE void fetch_rows(const StateRow* all, const u32* states, StateRow* rows) {
 #pragma GCC unroll 8
   for (std::size_t at = 0; at < kBlock; ++at) rows[at] = all[states[at]];
 }
 
+/// One block's move, in stages. Each starts fetching what the next will read.
+struct alignas(64) Move {
+  u32 words[kBlock];
+  Draws draws;
+  u64 leavers;  ///< Those that change layer.
+  u32* states;
+  StateRow* rows;
+
+  HWY_INLINE void draw(const WalkView& walk) {
+    const Tag tag;
+    leavers = 0;
+    for (u32 at = 0; at < kBlock; at += kLanes) {
+      Words begin, degree, node, leave;
+      hn::LoadInterleaved4(tag, &rows[at].begin, begin, degree, node, leave);
+      const Words word = hn::Load(tag, words + at);
+      u8 bits[8]{};
+      hn::StoreMaskBits(tag, hn::Lt(word, leave), bits);
+      leavers |= (bits[0] | u64{bits[1]} << 8) << at;
+      draws.set(at, begin, degree, hn::Mul(word, hn::Set(tag, kGolden)));
+    }
+#pragma GCC unroll 8
+    for (const u32 slot : draws.slot) __builtin_prefetch(walk.slots + slot);
+    for (u64 left = leavers; left != 0; left &= left - 1) {
+      __builtin_prefetch(walk.model.node_layers + rows[__builtin_ctzll(left)].node);
+    }
+  }
+
+  HWY_INLINE void find_layer_tables(const WalkView& walk) const {
+    for (u64 left = leavers; left != 0; left &= left - 1) {
+      const int at = __builtin_ctzll(left);
+      __builtin_prefetch(walk.model.changes(rows[at].node, states[at]).cumulative);
+    }
+  }
+
+  HWY_INLINE void change_layers(const WalkView& walk) {
+    for (u64 left = leavers; left != 0; left &= left - 1) {
+      const int at = __builtin_ctzll(left);
+      const Draw draw =
+          draw_move(walk.rows[change_layer(walk.model, rows[at].node, states[at], words[at])], words[at]);
+      draws.slot[at] = draw.slot;
+      draws.fraction[at] = draw.fraction;
+      __builtin_prefetch(walk.slots + draw.slot);
+    }
+  }
+
+  HWY_INLINE void arrive(const WalkView& walk) const {
+    draws.resolve(walk.slots, states);
+#pragma GCC unroll 8
+    for (std::size_t at = 0; at < kBlock; ++at) __builtin_prefetch(walk.rows + states[at]);
+  }
+
+  HWY_INLINE void read_rows(const WalkView& walk, const Tally& tally) const {
+    fetch_rows(walk.rows, states, rows);
+#pragma GCC unroll 8
+    for (std::size_t at = 0; at < kBlock; ++at) __builtin_prefetch(tally.visits + rows[at].node);
+  }
+};
+
 /// Moves `count` cascades and counts their arrivals. The rest of the last block moves too, uncounted.
 HWY_INLINE void hop(const WalkView& walk, u64 random_seed, u32 start_state, u32 number, u32 first, u32 count,
                     u32* states, StateRow* rows, Tally& tally) {
+  constexpr u32 kStages = 6, kRing = 8;
   const u32 blocks = divide_up(count, kBlock);
-  Draws draws[2];
-  for (u32 step = 0; step < blocks + 3; ++step) {
-    if (const u32 block = step; block < blocks) {
-      alignas(64) u32 words[kBlock];
-      fill_words(random_seed, start_state, number, first + block * kBlock, words);
-      draw_block(walk, rows + block * kBlock, states + block * kBlock, words, draws[block % 2]);
-#pragma GCC unroll 8
-      for (const u32 slot : draws[block % 2].slot) __builtin_prefetch(walk.slots + slot);
+  Move moves[kRing];
+  // A stage's block number wraps round, and so fails its test, until the pipeline has filled.
+  for (u32 step = 0; step < blocks + kStages - 1; ++step) {
+    if (step < blocks) {
+      Move& move = moves[step % kRing];
+      move.states = states + step * kBlock;
+      move.rows = rows + step * kBlock;
+      fill_words(random_seed, start_state, number, first + step * kBlock, move.words);
+      move.draw(walk);
     }
-    if (const u32 block = step - 1; block < blocks) {
-      draws[block % 2].resolve(walk.slots, states + block * kBlock);
-#pragma GCC unroll 8
-      for (std::size_t at = 0; at < kBlock; ++at) __builtin_prefetch(walk.rows + states[block * kBlock + at]);
-    }
-    if (const u32 block = step - 2; block < blocks) {
-      fetch_rows(walk.rows, states + block * kBlock, rows + block * kBlock);
-#pragma GCC unroll 8
-      for (std::size_t at = 0; at < kBlock; ++at)
-        __builtin_prefetch(tally.visits + rows[block * kBlock + at].node);
-    }
-    if (const u32 block = step - 3; block < blocks) {
-      const std::size_t end = std::min(count, (block + 1) * kBlock);
+    if (step - 1 < blocks) moves[(step - 1) % kRing].find_layer_tables(walk);
+    if (step - 2 < blocks) moves[(step - 2) % kRing].change_layers(walk);
+    if (step - 3 < blocks) moves[(step - 3) % kRing].arrive(walk);
+    if (step - 4 < blocks) moves[(step - 4) % kRing].read_rows(walk, tally);
+    if (step - 5 < blocks) {
+      const std::size_t end = std::min(count, (step - 4) * kBlock);
 #pragma GCC unroll 4
-      for (std::size_t at = block * kBlock; at < end; ++at) tally.add(rows[at].node, 1);
+      for (std::size_t at = (step - 5) * kBlock; at < end; ++at) tally.add(rows[at].node, 1);
     }
   }
 }
