@@ -9,7 +9,7 @@ namespace stratawalk {
 namespace {
 
 // About what it costs to start and stop the driver.
-constexpr double kGpuStartSeconds = 1.0;
+constexpr double kGpuStartSeconds = 0.5;
 
 void* load(const char* library, std::string_view meaning) {
   void* handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);

@@ -125,7 +125,7 @@ double Planner::cascades_per_seed(std::size_t seeds) const {
 
 double Planner::cpu_seconds(std::span<const SeedSet> sets) const {
   // Rough costs, in seconds. They only choose between devices.
-  constexpr double kModelArc = 100e-9, kMove = 2e-9, kIteratedArc = 0.05e-9;
+  constexpr double kModelArc = 130e-9, kMove = 4e-9, kIteratedArc = 0.07e-9;
   const auto arcs = static_cast<double>(network_.arc_target.size());
   double seconds = arcs * kModelArc;
   for (const SeedSet& set : sets) {

@@ -97,7 +97,7 @@ struct Refiner {
     if (inside == 0) return ~rank;  // Or a leaf would rather join a stranger than its hub.
     const auto real = [](u64 value) { return static_cast<float>(static_cast<i64>(value)); };
     const float value =
-        (real(inside) / real(volume) - real(volume) / real(ties.total_volume)) * size_factor[size - seeds];
+        (real(inside) / real(volume) - real(volume) * ties.volume_share) * size_factor[size - seeds];
     const u32 bits = bits_as<u32>(value);
     return u64{bits >> 31 != 0 ? ~bits : bits | 1U << 31} << 32 | ~rank;
   }

@@ -24,8 +24,7 @@ struct Candidates {
   /// Within a phase. Returns the squared mass.
   template <class Team>
   SW_HD u64 offer(const Team& team, u32 node, float mass) const {
-    const u32 at = first_at_least(seeds, 0, seed_count - 1, node);
-    const bool is_seed = seeds[at] == node;
+    const bool is_seed = seeds[seed_count == 1 ? 0 : first_at_least(seeds, 0, seed_count - 1, node)] == node;
     if (is_seed || mass > floor) keys[team.add(count, 1U)] = Key::of(node, mass, is_seed);
     const auto whole = static_cast<u64>(static_cast<i64>(mass));
     return whole * whole;

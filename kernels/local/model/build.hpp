@@ -286,7 +286,7 @@ class Model {
       volume[node] = summed[node] = total;
     });
     draft.model.ties.volume = volume;
-    draft.model.ties.total_volume = executor.counts_to_offsets(summed, nodes);
+    draft.model.ties.volume_share = 1 / static_cast<float>(executor.counts_to_offsets(summed, nodes));
   }
 
  private:

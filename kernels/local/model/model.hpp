@@ -44,8 +44,8 @@ struct TieView {
   const u32* begin;
   const u32* target;
   const u32* weight;
-  const u64* volume;  ///< Each node's summed weights.
-  u64 total_volume;
+  const u64* volume;   ///< Each node's summed weights.
+  float volume_share;  ///< One over the sum of all volumes.
 };
 
 struct ModelView {
