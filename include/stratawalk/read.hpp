@@ -32,16 +32,16 @@ struct ForFile {
 };
 
 struct ReadOptions {
-  std::vector<ForFile<InputFormat>> formats;  ///< By default, told from the content and the extension.
+  std::vector<ForFile<InputFormat>> formats = {};  ///< By default, told from the content and the extension.
   /// Roles by position (`source,target,-,layer`), or by column name (`source=bait,weight=cor`).
-  std::vector<ForFile<std::string>> columns;
+  std::vector<ForFile<std::string>> columns = {};
   std::vector<ForFile<double>>
-      min_weights;  ///< On the file's own scale. Files without weights are kept whole.
-  std::vector<ForFile<WeightUse>> weights;
-  std::vector<ForFile<RowFilter>> filters;  ///< One for all applies to the files that have its column.
-  std::vector<std::string> layers;          ///< The layers to keep; all where empty.
-  std::vector<std::string> maps;            ///< Files that give nodes other names.
-  int threads = 0;                          ///< 0: every core.
+      min_weights = {};  ///< On the file's own scale. Files without weights are kept whole.
+  std::vector<ForFile<WeightUse>> weights = {};
+  std::vector<ForFile<RowFilter>> filters = {};  ///< One for all applies to the files that have its column.
+  std::vector<std::string> layers = {};          ///< The layers to keep; all where empty.
+  std::vector<std::string> maps = {};            ///< Files that give nodes other names.
+  int threads = 0;                               ///< 0: every core.
 };
 
 /// Whether `name` is the path, its last part, or that without extensions.

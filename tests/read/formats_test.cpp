@@ -77,6 +77,7 @@ TEST(Formats, Matrices) {
   EXPECT_EQ(read_text(",IL.6,X7SK\nIL-6,0,1\n7SK,1,0\n"), "7SK-IL-6");
   EXPECT_THAT(read_text(",a1,b1,c1,d1,e1\np,1,2,3,4,5\nq,1,2,3,4,5\n"), refused("line 2", "matrix"));
   EXPECT_THAT(read_text(",p,q,r\np,0,1,0\nq,1,0,4\n"), refused("2 rows"));
+  EXPECT_THAT(read_text(",V1,V2,V3,V4,V5\n1,0,1,0,one,0\n2,1,0,0,0,0\n"), refused("line 2", "one"));
   EXPECT_THAT(read_text(",p,q\np,1,-0.5\nq,-0.5,1\n"), refused("line 2", "--weights abs"));
 }
 

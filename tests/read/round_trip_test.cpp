@@ -2,12 +2,14 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
+#include <fstream>
 #include <map>
 #include <numeric>
 #include <random>
 
 #include "host/io/graphml_writer.hpp"
 #include "tests/read/reading.hpp"
+#include "tests/support/parser_checks.hpp"
 
 namespace stratawalk::test {
 namespace {
@@ -234,6 +236,21 @@ TEST(RoundTrip, ConvertAndGraphmlKeepAnyName) {
     ASSERT_EQ(edges_of(back.network), edges_of(original.network));
     ASSERT_EQ(back.report.dropped.repeats, original.network.edge_count());
   }
+}
+
+// Those named `found-` once broke a parser; the others are the fuzzers' valid starting points.
+TEST(RoundTrip, TheFuzzersSamplesPass) {
+  int count = 0;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator("tests/fuzz/samples")) {
+    if (!entry.is_regular_file()) continue;
+    SCOPED_TRACE(entry.path());
+    std::ifstream file(entry.path(), std::ios::binary);
+    const std::string bytes(std::istreambuf_iterator<char>(file), {});
+    EXPECT_TRUE(check_parser(entry.path().parent_path().filename().string(), bytes) ||
+                entry.path().filename().string().starts_with("found-"));
+    ++count;
+  }
+  EXPECT_GT(count, 20);
 }
 
 TEST(GraphmlWriter, WritesMembersTheirValuesAndOnlyTheirEdges) {

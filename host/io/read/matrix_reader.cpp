@@ -23,10 +23,13 @@ bool is_cell(std::string_view text) {
   return is_missing(text) || parse_number(text);
 }
 
+// A few cells may be wrong: such a matrix must be refused as one, not read as a table of edges.
 bool has_cells_from(std::span<const SavedRow> rows, std::size_t first) {
   constexpr std::size_t kRowsTried = 10;
   return std::ranges::all_of(rows.first(std::min(rows.size(), kRowsTried)), [&](const SavedRow& row) {
-    return std::all_of(row.fields.begin() + std::min(first, row.fields.size()), row.fields.end(), is_cell);
+    const auto cells = std::span(row.fields).subspan(std::min(first, row.fields.size()));
+    return is_cell(row.at(first)) &&
+           static_cast<std::size_t>(std::ranges::count_if(cells, is_cell)) >= cells.size() - cells.size() / 5;
   });
 }
 
@@ -96,7 +99,8 @@ class MatrixReader {
   std::size_t column_of(std::string_view name, std::uint64_t line) {
     auto found = position_.find(std::string(name));
     if (found == position_.end()) found = position_.find(r_column_name(name));
-    const bool placeholder = head_.header.fields.empty() || columns_[rows_] == fmt::format("V{}", rows_ + 1);
+    const bool placeholder =
+        head_.header.fields.empty() || lowered(columns_[rows_]) == fmt::format("v{}", rows_ + 1);
     if (found == position_.end() && !placeholder) {
       refuse_shape(line, fmt::format("a row named {}, which no column is", shown(name)));
     }

@@ -53,11 +53,17 @@ std::vector<std::string> labels_of(const std::vector<std::string>& numbers, cons
 
 }  // namespace
 
-bool has_muxviz_names(const std::string& path) {
-  return file_beside(path, "nodes") || file_beside(path, "layers");
+bool is_named_as_muxviz(const std::string& path) {
+  return contains(path, "_multiplex.edges") || file_beside(path, "nodes") || file_beside(path, "layers");
 }
 
 void apply_muxviz_names(FileReading& file) {
+  // The first rows of a sorted list of `node node weight time` also have few values in their first column.
+  if (!is_named_as_muxviz(file.input.path()) && 4 * file.result.layers.size() > file.result.names.size()) {
+    file.input.fail(
+        "cannot tell what its four columns of numbers hold; say so with --columns "
+        "layer,source,target,weight or --columns source,target,weight");
+  }
   if (const std::optional<std::string> path = file_beside(file.input.path(), "nodes")) {
     apply_labels(file, labels_of(file.result.names, *path));
     file.note("node names from " + *path);

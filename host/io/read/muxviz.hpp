@@ -8,7 +8,7 @@
 
 namespace stratawalk::reading {
 
-bool has_muxviz_names(const std::string& path);
+bool is_named_as_muxviz(const std::string& path);
 
 /// Replaces the numbers in a closed file by their names, where the files with those exist.
 void apply_muxviz_names(FileReading& file);

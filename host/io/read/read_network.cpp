@@ -109,7 +109,13 @@ std::vector<LayerEdges> gather_layers(std::vector<FileEdges>& files, ReadReport&
     report.warnings.insert(report.warnings.end(), file.warnings.begin(), file.warnings.end());
   }
   std::vector<LayerEdges> layers;
+  std::map<std::string, std::string_view> spellings;
   for (auto& entry : gathered) {
+    if (const auto first = spellings.emplace(lowered(entry.first), entry.first); !first.second) {
+      report.warnings.push_back(
+          fmt::format("the layers {} and {} differ only in letter case, and were kept apart",
+                      shown(first.first->second), shown(entry.first)));
+    }
     report.layers.push_back({.name = entry.first, .largest_weight = entry.second.largest_weight});
     layers.push_back(std::move(entry.second.layer));
   }

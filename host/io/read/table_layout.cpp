@@ -185,7 +185,7 @@ class Planner {
     const bool apart = a.shared_with(b) == 0 && c.only_words();
     head_.row_names = counts_rows(first) && b.only_words() && c.only_words() && b.shared_with(c) > 0;
     const bool muxviz = head_.width == 4 && a.only_whole() && b.only_whole() && c.only_whole() &&
-                        values(3).numeric() && (has_muxviz_names(file_.input.path()) || is_few(a, b, c));
+                        values(3).numeric() && (is_named_as_muxviz(file_.input.path()) || is_few(a, b, c));
     const bool weight_first = a.only_numbers() && a.fractions > 0 && !b.numeric() && c.only_words();
     const bool layer_first = apart && b.shared_with(c) > 0 && a.shared_with(c) == 0 && is_few(a, b, c);
     if (head_.row_names || muxviz || weight_first || layer_first) {

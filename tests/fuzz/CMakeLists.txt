@@ -1,0 +1,31 @@
+# libFuzzer targets for the readers: a project of its own, since it needs Clang. `run` builds and runs them.
+cmake_minimum_required(VERSION 3.24)
+project(stratawalk_fuzz LANGUAGES CXX)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(OpenMP REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(EXPAT REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+  -fno-sanitize-coverage=stack-depth -D_GLIBCXX_ASSERTIONS)
+add_link_options(-fsanitize=fuzzer,address,undefined)
+
+set(root ${PROJECT_SOURCE_DIR}/../..)
+file(GLOB sources CONFIGURE_DEPENDS ${root}/host/io/read/*.cpp ${root}/host/network/*.cpp ${root}/kernels/adjacency/*.cpp)
+add_library(readers STATIC ${sources} ${root}/host/run.cpp ${root}/host/io/output_file.cpp
+  ${root}/host/io/text_output.cpp ${root}/host/io/edge_list_writer.cpp ${root}/tests/support/parser_checks.cpp)
+target_include_directories(readers PUBLIC ${root} ${root}/include)
+target_compile_definitions(readers PRIVATE STRATAWALK_VERSION="fuzz")
+target_link_libraries(readers PUBLIC OpenMP::OpenMP_CXX ZLIB::ZLIB EXPAT::EXPAT fmt::fmt nlohmann_json::nlohmann_json)
+
+# Each folder of samples names a parser, and gives its fuzzer a start.
+file(GLOB parsers RELATIVE ${PROJECT_SOURCE_DIR}/samples CONFIGURE_DEPENDS samples/*)
+foreach(parser ${parsers})
+  add_executable(fuzz_${parser} fuzzer.cc)
+  target_compile_definitions(fuzz_${parser} PRIVATE PARSER="${parser}")
+  target_link_libraries(fuzz_${parser} PRIVATE readers)
+endforeach()
