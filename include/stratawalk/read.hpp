@@ -35,8 +35,8 @@ struct ReadOptions {
   std::vector<ForFile<InputFormat>> formats = {};  ///< By default, told from the content and the extension.
   /// Roles by position (`source,target,-,layer`), or by column name (`source=bait,weight=cor`).
   std::vector<ForFile<std::string>> columns = {};
-  std::vector<ForFile<double>>
-      min_weights = {};  ///< On the file's own scale. Files without weights are kept whole.
+  /// On the file's own scale. Files without weights are kept whole.
+  std::vector<ForFile<double>> min_weights = {};
   std::vector<ForFile<WeightUse>> weights = {};
   std::vector<ForFile<RowFilter>> filters = {};  ///< One for all applies to the files that have its column.
   std::vector<std::string> layers = {};          ///< The layers to keep; all where empty.

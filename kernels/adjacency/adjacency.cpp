@@ -65,10 +65,11 @@ class Builder {
     std::vector<Slice> slices;
     for (LayerId layer = 0; layer < layers.size(); ++layer) {
       const std::size_t size = layers[layer].edges.size();
-      const int bits = std::min<int>({static_cast<int>(std::bit_width(size >> 14)), 11, node_bits_});
+      const int bits =
+          std::min<int>({static_cast<int>(std::bit_width(size >> 14)), 11, static_cast<int>(node_bits_)});
       for (std::size_t begin = 0; begin < size; begin += kSliceEdges) {
-        slices.push_back({layer, begin, std::min(size, begin + kSliceEdges), node_bits_ - bits,
-                          std::vector<u32>(std::size_t{1} << bits)});
+        slices.push_back({layer, begin, std::min(size, begin + kSliceEdges),
+                          static_cast<int>(node_bits_) - bits, std::vector<u32>(std::size_t{1} << bits)});
       }
     }
     return slices;
@@ -85,7 +86,7 @@ class Builder {
       }
       const NodeId a = rank_[edge.source];
       const NodeId b = rank_[edge.target];
-      const NodeId lower = std::min(a, b);
+      const NodeId lower = a ^ ((a ^ b) & -NodeId{b < a});  // GCC makes std::min a branch here.
       edge = {lower, a ^ b ^ lower};
       if (a == b) continue;
       ++slice.buckets[lower >> slice.bucket_shift];
@@ -150,61 +151,78 @@ class Builder {
   }
 
   struct Arc {
-    NodeId source;
+    NodeId source;  // Once it is known, the arc's position instead.
     NodeId target;
     float weight;
   };
 
-  // Calls `visit(layer, arcs)` with every arc, in each source's order. A source belongs to one thread, which
-  // picks its arcs out of the whole list without a branch; more than a few threads would gain nothing.
-  template <class Visit>
-  void visit_arcs(const Visit& visit) const {
-    constexpr u32 kBatch = 512;
+  // First the node's counts, then where its next arc and state go.
+  struct Cursor {
+    u32 arc;
+    u32 state;
+    LayerId layer;
+  };
+
+  NodeId lower_of(const Pair& pair) const { return pair.key >> node_bits_; }
+  NodeId higher_of(const Pair& pair) const { return pair.key & ((u64{1} << node_bits_) - 1); }
+  static float weight_of(const Pair& pair) {
+    if constexpr (kWeighted) return pair.weight;
+    return 1;
+  }
+
+  // Visits every arc, in each source's order: `down(layer, arcs)` gets arcs to lower nodes, which are
+  // scattered, and `up(layer, pairs)` a run of one node's arcs to higher ones. A source belongs to one
+  // thread, which picks its arcs out of the whole list; more than a few threads would gain nothing.
+  template <class Down, class Up>
+  void visit_arcs(const Cursor* cursors, const Down& down, const Up& up) const {
+    constexpr u32 kBatch = 1024;
+    constexpr u32 kOwnedBlock = 128;
     const u32 parts = pairs_.size() < (1 << 15) ? 1 : std::bit_floor<u32>(std::min(threads_, 8));
-    parallel_for(threads_, parts, 1, [&, parts, bits = node_bits_](std::size_t part, int) {
-      std::array<Arc, 2 * kBatch> arcs;
+    const bool beyond_cache = rank_.size() > (1 << 16);
+    parallel_for(threads_, parts, 1, [&, parts](std::size_t part, int) {
+      const auto owns = [parts, part](NodeId node) { return ((node / kOwnedBlock) & (parts - 1)) == part; };
+      std::array<Arc, kBatch> arcs;
       for (const Bucket& bucket : buckets_) {
         for (u32 done = 0; done < bucket.size; done += kBatch) {
+          const std::span<const Pair> batch(&pairs_[bucket.begin + done],
+                                            std::min(kBatch, bucket.size - done));
           std::size_t count = 0;
-          for (const Pair& pair :
-               std::span(&pairs_[bucket.begin + done], std::min(kBatch, bucket.size - done))) {
-            const auto lower = static_cast<NodeId>(pair.key >> bits);
-            const auto higher = static_cast<NodeId>(pair.key & ((u64{1} << bits) - 1));
-            float weight = 1;
-            if constexpr (kWeighted) weight = pair.weight;
-            arcs[count] = {lower, higher, weight};
-            count += ((lower >> 7) & (parts - 1)) == part;
-            arcs[count] = {higher, lower, weight};
-            count += ((higher >> 7) & (parts - 1)) == part;
+          for (const Pair& pair : batch) {
+            arcs[count] = {higher_of(pair), lower_of(pair), weight_of(pair)};
+            count += owns(higher_of(pair));
           }
-          visit(bucket.layer, std::span(arcs.data(), count));
+          for (std::size_t i = 0; beyond_cache && i < count; ++i)
+            __builtin_prefetch(cursors + arcs[i].source, 1);
+          down(bucket.layer, std::span(arcs.data(), count));
+          for (auto run = batch.begin(), end = run; run != batch.end(); run = end) {
+            // What another thread owns is skipped a whole block of nodes at a time.
+            const bool owned = owns(lower_of(*run));
+            const u64 limit = (u64{lower_of(*run) | (owned ? 0U : kOwnedBlock - 1)} + 1) << node_bits_;
+            end = std::find_if(run, batch.end(), [limit](const Pair& pair) { return pair.key >= limit; });
+            if (owned) up(bucket.layer, std::span(run, end));
+          }
         }
       }
     });
   }
 
   void fill_rows(Network& network) const {
-    // First the node's counts, then where its next arc and state go.
-    struct Cursor {
-      u32 arc;
-      u32 state;
-      LayerId layer;
-    };
     constexpr LayerId kNoLayer = ~LayerId{0};
     const HostArray<Cursor> cursors(rank_.size());
     std::ranges::fill(cursors, Cursor{0, 0, kNoLayer});
-    const auto fetch_cursors = [&](std::span<const Arc> arcs) {
-      if (cursors.size() < (1 << 16)) return;
-      for (const Arc& arc : arcs) __builtin_prefetch(&cursors[arc.source], 1);
+    const auto count = [all = cursors.data()](NodeId node, LayerId layer, u32 arcs) {
+      Cursor& cursor = all[node];
+      cursor.arc += arcs;
+      if (cursor.layer == layer) return;
+      cursor.layer = layer;
+      ++cursor.state;
     };
-    visit_arcs([&](LayerId layer, std::span<const Arc> arcs) {
-      fetch_cursors(arcs);
-      for (const Arc& arc : arcs) {
-        Cursor& cursor = cursors[arc.source];
-        ++cursor.arc;
-        if (std::exchange(cursor.layer, layer) != layer) ++cursor.state;
-      }
-    });
+    visit_arcs(
+        cursors.data(),
+        [&](LayerId layer, std::span<const Arc> arcs) {
+          for (const Arc& arc : arcs) count(arc.source, layer, 1);
+        },
+        [&](LayerId layer, std::span<const Pair> run) { count(lower_of(run[0]), layer, run.size()); });
 
     Cursor total{0, 0, kNoLayer};
     network.node_states.reserve(rank_.size() + 1);
@@ -222,24 +240,37 @@ class Builder {
       if (array == 1) resize_on_huge_pages(network.arc_weight, total.arc);
     });
 
-    visit_arcs([&](LayerId layer, std::span<Arc> arcs) {
-      fetch_cursors(arcs);
-      for (Arc& arc : arcs) {
-        Cursor& cursor = cursors[arc.source];
-        if (cursor.layer != layer) {
-          cursor.layer = layer;
-          network.state_layer[cursor.state] = layer;
-          network.state_arcs[cursor.state++] = cursor.arc;
-        }
-        arc.source = cursor.arc++;
-        __builtin_prefetch(&network.arc_target[arc.source], 1, 2);
-        if constexpr (kWeighted) __builtin_prefetch(&network.arc_weight[arc.source], 1, 2);
+    NodeId* const targets = network.arc_target.data();
+    float* const weights = network.arc_weight.data();
+    const auto claim = [&network, all = cursors.data()](NodeId node, LayerId layer, u32 arcs) {
+      Cursor& cursor = all[node];
+      if (cursor.layer != layer) {
+        cursor.layer = layer;
+        network.state_layer[cursor.state] = layer;
+        network.state_arcs[cursor.state++] = cursor.arc;
       }
-      for (const Arc& arc : arcs) {
-        network.arc_target[arc.source] = arc.target;
-        if constexpr (kWeighted) network.arc_weight[arc.source] = arc.weight;
-      }
-    });
+      return std::exchange(cursor.arc, cursor.arc + arcs);
+    };
+    visit_arcs(
+        cursors.data(),
+        [&](LayerId layer, std::span<Arc> arcs) {
+          for (Arc& arc : arcs) {
+            arc.source = claim(arc.source, layer, 1);
+            __builtin_prefetch(targets + arc.source, 1, 2);
+            if constexpr (kWeighted) __builtin_prefetch(weights + arc.source, 1, 2);
+          }
+          for (const Arc& arc : arcs) {
+            targets[arc.source] = arc.target;
+            if constexpr (kWeighted) weights[arc.source] = arc.weight;
+          }
+        },
+        [&](LayerId layer, std::span<const Pair> run) {
+          std::size_t position = claim(lower_of(run[0]), layer, run.size());
+          for (const Pair& pair : run) {
+            if constexpr (kWeighted) weights[position] = pair.weight;
+            targets[position++] = higher_of(pair);
+          }
+        });
     if (std::ranges::all_of(network.arc_weight, [](float weight) { return weight == 1; })) {
       network.arc_weight = std::vector<float>();
     }
@@ -247,7 +278,7 @@ class Builder {
 
   std::span<const NodeId> rank_;
   int threads_;
-  int node_bits_;
+  u64 node_bits_;  // Of a type that the stores of node numbers cannot alias.
   HostArray<Pair> pairs_;
   std::vector<Bucket> buckets_;
 };

@@ -61,7 +61,8 @@ bool Rows::take_quoted(std::string_view& field) {
     field = {text.data(), text.size() - kPadding};
   }
   at_ = after;
-  next_line_ += lines;
+  last_line_ += lines;
+  extra_lines_ += lines;
   return true;
 }
 

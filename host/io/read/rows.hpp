@@ -39,11 +39,12 @@ class Rows {
   Rows(const Chunk& chunk, Dialect dialect) : Rows(chunk.text(), chunk.first_line, dialect) {}
   /// `lines` are whole lines of a chunk.
   Rows(std::string_view lines, std::uint64_t first_line, Dialect dialect)
-      : at_(lines.data()), end_(at_ + lines.size()), next_line_(first_line), dialect_(dialect) {}
+      : at_(lines.data()), end_(at_ + lines.size()), last_line_(first_line - 1), dialect_(dialect) {}
 
   bool next() {
     while (at_ < end_) {
-      line_ = next_line_++;
+      ++last_line_;
+      extra_lines_ = 0;
       start_ = at_;
       if (!split_plain()) split_carefully();
       if (count_ > 0) return true;
@@ -52,7 +53,7 @@ class Rows {
   }
 
   Fields fields() const { return {fields_.data(), count_}; }
-  std::uint64_t line() const { return line_; }
+  std::uint64_t line() const { return last_line_ - extra_lines_; }
   /// The row as written, with its line end.
   std::string_view text() const { return {start_, at_}; }
 
@@ -78,17 +79,19 @@ class Rows {
 
   // The usual row, in which no field is empty or has a blank, a quote or a comment mark at an end.
   bool split_plain() {
+    std::string_view* const fields = fields_.data();
+    const std::size_t room = fields_.size();
     const char* field = at_;
     std::size_t count = 0;
     for (const char* block = at_;; block += 32) {
-      if (fields_.size() < count + 32) fields_.resize(2 * count + 32);
       for (std::uint32_t found = marks(block); found != 0; found &= found - 1) {
         const char* const stop = block + std::countr_zero(found);
         if (static_cast<unsigned char>(*field) <= '%' || stop == field ||
             static_cast<unsigned char>(stop[-1]) <= ' ') {
           return false;
         }
-        fields_[count++] = {field, stop};
+        if (count == room) return false;
+        fields[count++] = {field, stop};
         field = stop + 1;
         if (*stop == '\n' || *stop == '\r') {
           at_ = field + (*stop == '\r' ? 1 : 0);
@@ -106,9 +109,9 @@ class Rows {
   const char* at_;
   const char* end_;
   const char* start_ = nullptr;
-  std::uint64_t line_ = 0;
-  std::uint64_t next_line_;
+  std::uint64_t last_line_;
   Dialect dialect_;
+  std::uint32_t extra_lines_ = 0;  // Line ends within the row's quotes.
   std::vector<std::string_view> fields_;
   std::size_t count_ = 0;
   std::deque<std::string> unescaped_;
