@@ -44,6 +44,17 @@ struct Bucket {
   u32 size;
 };
 
+// Most of a large resize is the kernel's clearing of pages, which threads can share.
+template <class T>
+void resize_in_parallel(std::vector<T>& values, std::size_t size, int threads) {
+  constexpr std::size_t kPage = 4096;
+  reserve_on_huge_pages(values, size);
+  volatile char* const bytes = reinterpret_cast<char*>(values.data());
+  parallel_for(threads, size * sizeof(T) / kPage, 512,
+               [&](std::size_t page, int) { bytes[page * kPage] = 0; });
+  values.resize(size);
+}
+
 template <class Pair>
 class Builder {
  public:
@@ -235,10 +246,8 @@ class Builder {
     network.node_states.push_back(total.state);
     network.state_layer.resize(total.state);
     network.state_arcs.resize(total.state + std::size_t{1}, total.arc);
-    parallel_for(threads_, kWeighted ? 2 : 1, 1, [&](std::size_t array, int) {
-      if (array == 0) resize_on_huge_pages(network.arc_target, total.arc);
-      if (array == 1) resize_on_huge_pages(network.arc_weight, total.arc);
-    });
+    resize_in_parallel(network.arc_target, total.arc, threads_);
+    if constexpr (kWeighted) resize_in_parallel(network.arc_weight, total.arc, threads_);
 
     NodeId* const targets = network.arc_target.data();
     float* const weights = network.arc_weight.data();

@@ -90,7 +90,7 @@ std::vector<LayerEdges> gather_layers(std::vector<FileEdges>& files, ReadReport&
     for (LayerEdges& layer : file.layers) {
       std::uint64_t loops = 0;
       double largest = 0;
-      for (const Edge edge : layer.edges) loops += edge.source == edge.target ? 1 : 0;
+      for (const Edge& edge : layer.edges) loops += edge.source == edge.target ? 1 : 0;
       for (std::size_t i = 0; i < layer.weights.size(); ++i) {
         if (layer.weights[i] > largest && layer.edges[i].source != layer.edges[i].target)
           largest = layer.weights[i];

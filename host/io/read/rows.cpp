@@ -1,11 +1,36 @@
 #include "host/io/read/rows.hpp"
 
+#include <bit>
 #include <map>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 namespace stratawalk::reading {
 namespace {
 
 constexpr std::size_t kRowsToTellSeparator = 100;
+
+constexpr std::size_t kBlock = 64;
+static_assert(kBlock <= kPadding);
+
+// One bit for each byte of the block that is `a`, `b` or a line end.
+std::uint64_t marks(const char* block, char a, char b) {
+  std::uint64_t found = 0;
+#ifdef __SSE2__
+  for (std::size_t i = 0; i < kBlock; i += 16) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(block + i));
+    const auto is = [&](char c) { return _mm_cmpeq_epi8(bytes, _mm_set1_epi8(c)); };
+    found |= static_cast<std::uint64_t>(_mm_movemask_epi8(is(a) | is(b) | is('\n'))) << i;
+  }
+#else
+  for (std::size_t i = 0; i < kBlock; ++i) {
+    found |= std::uint64_t{block[i] == a || block[i] == b || block[i] == '\n'} << i;
+  }
+#endif
+  return found;
+}
 
 template <class Test>
 double share(std::span<const SavedRow> rows, const Test& test) {
@@ -17,6 +42,25 @@ bool is_fraction(std::string_view text) {
 }
 
 }  // namespace
+
+std::size_t Rows::find_stops(const char* from) {
+  const char separator = dialect_.separator;
+  const char other = separator == ' ' ? '\t' : '\r';
+  std::size_t count = 0;
+  for (const char* block = from; block < end_ && count + kBlock < stops_.size(); block += kBlock) {
+    std::uint64_t found = marks(block, separator, other);
+    if (end_ - block < static_cast<std::ptrdiff_t>(kBlock)) found &= (std::uint64_t{1} << (end_ - block)) - 1;
+    // Writing a few too many is cheaper than a branch on each.
+    do {
+      for (int i = 0; i < 8; ++i, found &= found - 1) {
+        stops_[count] = block + std::countr_zero(found | std::uint64_t{1} << 63);
+        count += found != 0 ? 1 : 0;
+      }
+    } while (found != 0);
+  }
+  stop_count_ = count;
+  return next_stop_ = 0;
+}
 
 bool Rows::ends_field(char c) const {
   return c == dialect_.separator || c == '\n' || (c == '\t' && dialect_.separator == ' ');
@@ -90,6 +134,8 @@ void Rows::split_carefully() {
     if (*at_ == '\n') break;
   }
   ++at_;
+  // A long row may have moved the list of stops past its start, but never past its end.
+  while (next_stop_ < stop_count_ && stops_[next_stop_] < at_) ++next_stop_;
 }
 
 std::vector<SavedRow> first_rows(const Chunk& chunk, Dialect dialect, std::size_t most) {

@@ -1,17 +1,13 @@
 // Lines of text, split into fields.
 #pragma once
 
-#include <bit>
+#include <array>
 #include <cstdint>
-#include <deque>
+#include <list>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 #include "host/io/read/text_input.hpp"
 #include "host/io/read/words.hpp"
@@ -58,50 +54,35 @@ class Rows {
   std::string_view text() const { return {start_, at_}; }
 
  private:
-  // One bit for each of the next 32 bytes that is a separator or a line end.
-  std::uint32_t marks(const char* bytes) const {
-    const char other = dialect_.separator == ' ' ? '\t' : '\r';
-    std::uint32_t found = 0;
-#ifdef __SSE2__
-    for (int half = 0; half < 32; half += 16) {
-      const __m128i block = _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes + half));
-      const auto is = [&](char c) { return _mm_cmpeq_epi8(block, _mm_set1_epi8(c)); };
-      found |= static_cast<std::uint32_t>(_mm_movemask_epi8(is(dialect_.separator) | is('\n') | is(other)))
-               << half;
-    }
-#else
-    for (int i = 0; i < 32; ++i) {
-      found |= std::uint32_t{bytes[i] == dialect_.separator || bytes[i] == '\n' || bytes[i] == other} << i;
-    }
-#endif
-    return found;
-  }
-
   // The usual row, in which no field is empty or has a blank, a quote or a comment mark at an end.
   bool split_plain() {
     std::string_view* const fields = fields_.data();
     const std::size_t room = fields_.size();
     const char* field = at_;
-    std::size_t count = 0;
-    for (const char* block = at_;; block += 32) {
-      for (std::uint32_t found = marks(block); found != 0; found &= found - 1) {
-        const char* const stop = block + std::countr_zero(found);
-        if (static_cast<unsigned char>(*field) <= '%' || stop == field ||
-            static_cast<unsigned char>(stop[-1]) <= ' ') {
-          return false;
-        }
-        if (count == room) return false;
-        fields[count++] = {field, stop};
-        field = stop + 1;
-        if (*stop == '\n' || *stop == '\r') {
-          at_ = field + (*stop == '\r' ? 1 : 0);
-          count_ = count;
-          return true;
-        }
+    for (std::size_t count = 0, next = next_stop_; count < room;) {
+      if (next == stop_count_) next = find_stops(field);
+      const char* const stop = stops_[next++];
+      if (static_cast<unsigned char>(*field) <= '%' || stop == field ||
+          static_cast<unsigned char>(stop[-1]) <= ' ')
+        break;
+      fields[count++] = {field, stop};
+      field = stop + 1;
+      if (*stop != '\n' && *stop != '\r') continue;
+      if (*stop == '\r') {
+        next += next < stop_count_ ? 1 : 0;
+        ++field;
       }
+      at_ = field;
+      count_ = count;
+      next_stop_ = next;
+      return true;
     }
+    return false;
   }
 
+  // Lists the next few hundred separators and line ends at once, so that no row waits for the one before.
+  // Returns the position of the first.
+  std::size_t find_stops(const char* from);
   void split_carefully();
   bool take_quoted(std::string_view& field);
   bool ends_field(char c) const;
@@ -114,7 +95,10 @@ class Rows {
   std::uint32_t extra_lines_ = 0;  // Line ends within the row's quotes.
   std::vector<std::string_view> fields_;
   std::size_t count_ = 0;
-  std::deque<std::string> unescaped_;
+  std::list<std::string> unescaped_;
+  std::array<const char*, 256> stops_;
+  std::size_t next_stop_ = 0;
+  std::size_t stop_count_ = 0;
 };
 
 /// A row that outlives its chunk.

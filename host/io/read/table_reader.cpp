@@ -92,10 +92,9 @@ class TableReader {
  private:
   // As where several files were joined with cat.
   bool repeats_header(Fields fields) const {
-    const std::string_view source = field_at(fields, layout_.source);
-    if (first_heading_.empty() || source.empty() || source[0] != first_heading_[0] ||
-        source != first_heading_)
-      return false;
+    if (first_heading_.empty() || layout_.source >= fields.size()) return false;
+    const std::string_view source = fields[layout_.source];
+    if (!source.starts_with(first_heading_[0]) || source != first_heading_) return false;
     return std::ranges::equal(fields, head_.header.fields) &&
            (!head_.header_is_sure || first_heading_.size() > 2);
   }

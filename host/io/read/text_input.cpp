@@ -15,7 +15,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::size_t kChunkBytes = 1 << 18;
+constexpr std::size_t kChunkBytes = 1 << 17;
 constexpr std::size_t kLargestHead = 1 << 23;
 constexpr std::size_t kLongestLine = 1 << 26;
 

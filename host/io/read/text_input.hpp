@@ -11,7 +11,7 @@
 namespace stratawalk::reading {
 
 /// Bytes that may be read past the end of a chunk, so that scanning needs no bounds checks.
-inline constexpr std::size_t kPadding = 32;
+inline constexpr std::size_t kPadding = 64;
 
 class LineError : public InputError {
  public:
