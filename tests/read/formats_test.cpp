@@ -85,6 +85,7 @@ TEST(Formats, Sif) {
   EXPECT_EQ(read_text("p binds q r\ns\nq cuts r\n", {}, "f.SIF"), "p-q@binds p-r@binds q-r@cuts");
   EXPECT_EQ(read_text("heat shock\tinteracts with\tq\n"), "heat shock-q");
   EXPECT_EQ(read_text("A pp B\nC pd D E\n"), "A-B@pp C-D@pd C-E@pd");
+  EXPECT_EQ(read_text("source interaction target\np pp q\n", {}, "f.sif"), "p-q");
   EXPECT_THAT(read_text("p pp q\nq r\n", {}, "f.sif"), refused("line 2"));
 }
 

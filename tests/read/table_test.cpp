@@ -55,6 +55,8 @@ TEST(Table, EveryWayToSaveAPlainListGivesTheSameEdges) {
                            "1 p q\n2 q r\n",
                            "My screen\n\nsource,target\np,q\nq,r\n",
                            "My screen,\n,\np,q\nq,r\n",
+                           "X,from,to\n1,p,q\n2,q,r\n",
+                           "from,to\np,q\n\xEF\xBB\xBF\"from\",to\nq,r\n",
                            "sep=;\nsource;target\np;q\nq;r\n",
                            "Exported by,someone\nDate,today\n\nsource,target\np,q\nq,r\n",
                            "Results of the screen\np q\nq r\n",
@@ -90,6 +92,15 @@ TEST(Table, EveryWayToSaveLayersGivesTheSameEdges) {
   }
 }
 
+TEST(Table, TheValuesCanShowThatTheLayerComesEarlier) {
+  EXPECT_EQ(read_text("x p q\nx q r\ny r s\ny s p\n"), "p-q@x p-s@y q-r@x r-s@y");
+  EXPECT_EQ(read_text("p binds q\nq binds r\n"), "p-q q-r");
+}
+
+TEST(Table, CommentsAmongTheEdgesAreCounted) {
+  EXPECT_THAT(report_of("# top\nfrom,to\n#1,q\np,q\n").summary(), HasSubstr("1 comment line skipped"));
+}
+
 TEST(Table, NamesComeBackAsWritten) {
   EXPECT_EQ(read_text("007\t1e5\nNA\tSEPT7\nIL-1β\theat shock 70\n7\t1,2-diol\n"),
             "007-1e5 1,2-diol-7 IL-1β-heat shock 70 NA-SEPT7");
@@ -102,6 +113,8 @@ TEST(Table, NamesComeBackAsWritten) {
 TEST(Table, AFirstRowIsAnEdgeUnlessItIsPlainlyAHeader) {
   EXPECT_EQ(read_text("TP53 MDM2\np q\n"), "MDM2-TP53 p-q");
   EXPECT_EQ(read_text("A B\nB C\n"), "A-B B-C");
+  EXPECT_EQ(read_text("a b\nc d\n"), "a-b c-d");
+  EXPECT_EQ(read_text("TP53 MDM2\n007 1e5\n"), "007-1e5 MDM2-TP53");
   EXPECT_EQ(read_text("A B 0.5\nC D 1\n"), "A-B:0.5 C-D");
   EXPECT_EQ(read_text("A B x\nC D x\nC E y\n"), "A-B@x C-D@x C-E@y");
   EXPECT_EQ(read_text("X Y\nA B\nC D\n"), "A-B C-D X-Y");

@@ -97,9 +97,10 @@ std::optional<ColumnPair> twin_columns(Header header) {
 
 std::optional<std::size_t> weight_column(Header header) {
   return first_of(plain_words(header),
-                  {"weight", "weights", "edgeweight", "combinedscore", "stringdbscore", "score", "confidence",
-                   "confidencescore", "correlation", "cor", "corr", "pcc", "rho", "similarity", "strength",
-                   "probability", "importance", "value"});
+                  {"weight",     "weights",         "edgeweight",  "combinedscore", "stringdbscore", "score",
+                   "confidence", "confidencescore", "correlation", "cor",           "corr",          "pcc",
+                   "rho",        "similarity",      "strength",    "probability",   "importance",    "value",
+                   "count",      "frequency",       "freq"});
 }
 
 std::optional<std::size_t> layer_column(Header header) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "host/io/read/column_names.hpp"
+
 namespace stratawalk::reading {
 namespace {
 
@@ -52,8 +54,9 @@ std::optional<InputFormat> marked_format(const TextInput& input) {
 void read_rows(FileReading& file, std::optional<InputFormat> format) {
   TableHead head(file.input, file.settings.columns);
   if (!format && file.settings.columns.empty()) {
-    const bool named_sif =
-        file.input.has_extension(".sif") && (head.header.fields.empty() || !head.header_is_sure);
+    // SIF has no header, but Pathway Commons and some scripts write one.
+    const bool named_sif = file.input.has_extension(".sif") &&
+                           (!node_columns(head.header.fields) || head.header.at(0).size() <= 2);
     if (named_sif || is_sif(head)) format = InputFormat::sif;
     if (!format && is_matrix(head, file.input.head_is_all())) format = InputFormat::matrix;
   }

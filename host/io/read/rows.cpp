@@ -117,6 +117,7 @@ void Rows::split_carefully() {
     while (is_blank(*at_) && (blanks || *at_ != dialect_.separator)) ++at_;
     const bool comment = column == 0 ? *at_ == '#' || *at_ == '%' : blanks && column >= 2 && *at_ == '#';
     if (comment && dialect_.comments) {
+      comments_ += column == 0 ? 1 : 0;
       while (*at_ != '\n') ++at_;
       break;
     }

@@ -50,6 +50,8 @@ class Rows {
 
   Fields fields() const { return {fields_.data(), count_}; }
   std::uint64_t line() const { return last_line_ - extra_lines_; }
+  /// How many comments have been skipped.
+  std::uint64_t comments() const { return comments_; }
   /// The row as written, with its line end.
   std::string_view text() const { return {start_, at_}; }
 
@@ -95,6 +97,7 @@ class Rows {
   std::uint32_t extra_lines_ = 0;  // Line ends within the row's quotes.
   std::vector<std::string_view> fields_;
   std::size_t count_ = 0;
+  std::uint64_t comments_ = 0;
   std::list<std::string> unescaped_;
   std::array<const char*, 256> stops_;
   std::size_t next_stop_ = 0;

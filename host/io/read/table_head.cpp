@@ -59,6 +59,15 @@ std::optional<SavedRow> commented_header(std::span<const Chunk> comments, const 
   return std::nullopt;
 }
 
+// In a network of small letters, `a b` is an edge.
+bool is_small_letters(const SavedRow& row) {
+  const auto is_letter = [](std::string_view text) {
+    return text.size() == 1 && text[0] >= 'a' && text[0] <= 'z';
+  };
+  return is_letter(row.at(0)) && is_letter(row.at(1)) && !weight_column(row.fields) &&
+         !layer_column(row.fields) && row.fields.size() < 4;
+}
+
 // The row that has the usual column names.
 std::optional<std::size_t> named_header(std::span<const SavedRow> rows, std::size_t width,
                                         const ColumnChoice& choice) {
@@ -66,6 +75,7 @@ std::optional<std::size_t> named_header(std::span<const SavedRow> rows, std::siz
   for (std::size_t i = 0; i < std::min(rows.size(), kMostTitleRows); ++i) {
     const Header names = rows[i].fields;
     if (is_named_by(choice, names)) return i;
+    if (i + 1 < rows.size() && is_small_letters(rows[i]) && is_small_letters(rows[i + 1])) break;
     if (const std::optional<ColumnPair> ends = has_number(rows[i]) ? std::nullopt : node_columns(names)) {
       // Below rows that could be edges, `gene1 gene2` is more likely an edge too.
       const std::string first = plain_word(names[ends->first]);
@@ -83,8 +93,13 @@ bool heads_numbers(std::span<const SavedRow> rows) {
   constexpr std::size_t kMostColumnsTried = 50;
   if (has_number(rows[0]) || has_dictionary(rows[0])) return false;
   for (std::size_t column = 0; column < std::min(rows[0].fields.size(), kMostColumnsTried); ++column) {
+    // Where nodes stand, `007` and `1e5` are names.
+    const auto has_count = [&](const SavedRow& row) {
+      return parse_count(row.at(column)) && (row.at(column) == "0" || !row.at(column).starts_with('0'));
+    };
     const ColumnValues values(rows.subspan(1), column);
-    if (column < 2 ? values.only_numbers() : values.numeric()) return true;
+    const bool measured = column >= 2 || (values.only_numbers() && values.fractions > values.whole);
+    if (values.numeric() && (measured || std::ranges::all_of(rows.subspan(1), has_count))) return true;
   }
   return false;
 }

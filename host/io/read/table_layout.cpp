@@ -187,7 +187,8 @@ class Planner {
     const bool muxviz = head_.width == 4 && a.only_whole() && b.only_whole() && c.only_whole() &&
                         values(3).numeric() && (is_named_as_muxviz(file_.input.path()) || is_few(a, b, c));
     const bool weight_first = a.only_numbers() && a.fractions > 0 && !b.numeric() && c.only_words();
-    const bool layer_first = apart && b.shared_with(c) > 0 && a.shared_with(c) == 0 && is_few(a, b, c);
+    const bool layer_first =
+        apart && b.shared_with(c) > 0 && a.shared_with(c) == 0 && 2 * a.distinct.size() <= head_.data.size();
     if (head_.row_names || muxviz || weight_first || layer_first) {
       layout_.source = second;
       layout_.target = third;
@@ -247,7 +248,8 @@ class Planner {
 
     if (others.empty() || others[0] >= header().size()) return;
     const std::size_t third = others[0];
-    const bool is_third = third <= (head_.row_names ? 3U : 2U);
+    const bool is_third =
+        third <= (head_.row_names ? 3U : 2U) && third > std::min(layout_.source, layout_.target);
     const bool twin =
         twin_columns(std::span(names).subspan(third, std::min<std::size_t>(2, names.size() - third))) &&
         !values(third).numeric();

@@ -2,6 +2,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <atomic>
+#include <utility>
+
 #include "host/io/read/column_names.hpp"
 #include "host/io/read/formats.hpp"
 #include "host/io/read/muxviz.hpp"
@@ -73,6 +76,7 @@ class TableReader {
     file_.keep_raw_weights = layout_.open == TableLayout::Open::weight_or_layer;
     file_.decimal_commas_expected = head_.dialect.separator == ';';
     const std::uint64_t first_line = head_.data[0].line;
+    std::atomic<std::uint64_t> comments = 0;
     parse_in_parallel(file_, [&](const Chunk& chunk, EdgeSink& sink) {
       Rows rows(chunk, head_.dialect);
       while (rows.next()) {
@@ -80,7 +84,9 @@ class TableReader {
           add_row(rows.fields(), rows.text(), rows.line(), sink);
       }
       sink.flush();
+      comments += rows.comments();
     });
+    note_comments(comments);
     reconsider_top_rows();
     file_.close();
     describe_top();
@@ -188,6 +194,13 @@ class TableReader {
                      fmt::format("{}, but an edge needs two nodes, separated by a {}; complete the line, "
                                  "or start it with # if it is a note",
                                  found, separator));
+  }
+
+  // Below the top of the file, one may be an edge whose first name starts with the comment mark.
+  void note_comments(std::uint64_t all) {
+    Rows top(file_.input.head(), head_.dialect);
+    top.next();
+    if (all > top.comments()) file_.note(counted(all - top.comments(), "comment line") + " skipped");
   }
 
   bool is_node(std::string_view name) const { return file_.nodes->find(name).has_value(); }

@@ -15,6 +15,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::size_t kChunkBytes = 1 << 17;
 constexpr std::size_t kLargestHead = 1 << 23;
 constexpr std::size_t kLongestLine = 1 << 26;
@@ -51,10 +52,13 @@ std::size_t cut_outside_quotes(std::string_view text) {
   return text.size();
 }
 
-// Ends the last line, and turns each lone `\r` into `\n`.
+// Ends the last line, turns each lone `\r` into `\n`, and blanks the byte-order marks that cat leaves.
 void seal(Chunk& chunk) {
   char* const bytes = chunk.buffer.data();
   if (bytes[chunk.size - 1] != '\n') bytes[chunk.size++] = '\n';
+  for (std::size_t at = 0; (at = chunk.text().find(kByteOrderMark, at)) != std::string_view::npos; ++at) {
+    if (at == 0 || bytes[at - 1] == '\n') std::fill_n(bytes + at, kByteOrderMark.size(), ' ');
+  }
   if (chunk.text().find('\r') == std::string_view::npos) return;
   for (std::size_t i = 0, last = chunk.size - 1; i < last; ++i) {
     const bool lone = (bytes[i] == '\r') & (bytes[i + 1] != '\n');
@@ -95,7 +99,7 @@ class TextInput::Utf16 {
 TextInput::TextInput(const std::string& path) : path_(path), source_(path) {
   pending_.resize(3);
   pending_.resize(source_.read(pending_.data(), pending_.size()));
-  if (pending_ == "\xEF\xBB\xBF") pending_.clear();
+  if (pending_ == kByteOrderMark) pending_.clear();
   if (pending_.starts_with("\xFF\xFE") || pending_.starts_with("\xFE\xFF")) {
     utf16_ = std::make_unique<Utf16>();
     pending_ = utf16_->decode(pending_, false).value_or("");
