@@ -2,13 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <cstring>
 #include <map>
 
 #include "host/device/gpu.hpp"
 #include "host/generate/sampling.hpp"
 #include "host/local/scan.hpp"
-#include "kernels/local/model/build.hpp"
+#include "kernels/local/model/formulas.hpp"
 
 namespace stratawalk {
 namespace {

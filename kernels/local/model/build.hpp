@@ -1,91 +1,12 @@
-// Builds the model on a device. Sums are integers or are taken in a fixed order, and floats meet only
-// IEEE's correctly rounded operations, so every device builds the same bytes.
+// Builds the model on a device, as a series of parallel steps.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <numeric>
 
-#include "kernels/local/model/model.hpp"
+#include "kernels/local/model/formulas.hpp"
 #include "stratawalk/network.hpp"
 
 namespace stratawalk {
-
-/// log2 of a positive normal number to about 1e-7, with the same bits on every device.
-SW_HD inline float portable_log2(float value) {
-  const u32 bits = bits_as<u32>(value);
-  const float mantissa = bits_as<float>((bits & 0x007fffffU) | 0x3f800000U);
-  const float ratio = (mantissa - 1) / (mantissa + 1);
-  float series = 0;
-  for (int odd = 13; odd > 0; odd -= 2) series = series * ratio * ratio + 1 / static_cast<float>(odd);
-  return static_cast<float>(static_cast<int>(bits >> 23) - 127) + 2.88539008F * ratio * series;
-}
-
-/// The arrays that the steps below read and fill.
-struct ModelDraft {
-  ModelView model;
-  const u32* node_states;
-  const u32* state_layer;
-  const u32* arc_target;
-  const float* arc_weight;
-  const u32* layer_weight;
-  float total_layer_weight;
-  bool entropy;
-
-  SW_HD u32 first_arc(u32 node) const { return model.state_arcs[node_states[node]]; }
-  SW_HD float weight(u32 arc) const { return arc_weight == nullptr ? 1 : arc_weight[arc]; }
-  SW_HD u32 state_of(u32 node, u32 arc) const {
-    return first_at_least(model.state_arcs, node_states[node], node_states[node + 1], arc + 1) - 1;
-  }
-};
-
-/// The arcs from one node to one neighbour, as keys `target << 32 | arc`.
-struct ParallelArcs {
-  u32 node;
-  const u64* keys;
-  u32 count;
-
-  SW_HD u32 arc(u32 index) const { return static_cast<u32>(keys[index]); }
-  SW_HD u32 state(const ModelDraft& draft, u32 index) const { return draft.state_of(node, arc(index)); }
-  SW_HD u32 layer_weight(const ModelDraft& draft, u32 index) const {
-    return draft.layer_weight[draft.state_layer[state(draft, index)]];
-  }
-  SW_HD float strength(const ModelDraft& draft, u32 index) const {
-    return static_cast<float>(layer_weight(draft, index)) * draft.weight(arc(index));
-  }
-
-  /// One plus the entropy, in bits, of how `total` strength is spread over the layers.
-  SW_HD float spread(const ModelDraft& draft, float total) const {
-    float bits = 1;
-    for (u32 index = 0; index < count; ++index) {
-      const float share = strength(draft, index) / total;
-      if (share > 1e-30F) bits -= share * portable_log2(share);
-    }
-    return bits;
-  }
-};
-
-/// Turns a row of the Gram matrix of a node's neighbourhoods into cumulative chances of leaving `from`.
-SW_HD inline void accumulate_layer_changes(const ModelDraft& draft, u32 from, double layer_change,
-                                           u32 first_state, u32 count, u32* row) {
-  const auto pull = [&](u32 index) {
-    const u32 to = first_state + index;
-    const u32 both = row[index];
-    const u32 either = draft.model.degree(from) + draft.model.degree(to) - both;
-    const float similarity = to == from ? 1 : static_cast<float>(both + 1) / static_cast<float>(either + 1);
-    return similarity * static_cast<float>(draft.layer_weight[draft.state_layer[to]]);
-  };
-  double total = 0;
-  for (u32 index = 0; index < count; ++index) total += pull(index);
-  const double scale = layer_change * 0x1p32 / total;
-  u64 cumulative = 0;
-  for (u32 index = 0; index < count; ++index) {
-    if (first_state + index != from && layer_change > 0) {
-      cumulative += std::max<u64>(1, static_cast<u64>(pull(index) * scale));
-    }
-    row[index] = static_cast<u32>(std::min<u64>(cumulative, ~0U));
-  }
-}
 
 template <class Executor>
 class Model {
@@ -116,8 +37,8 @@ class Model {
 
     const Array<u32> presence = merge_layers(executor, draft, link_states(executor, draft, network));
     finish_layer_changes(executor, draft, settings.layer_change);
-    weigh_arcs(executor, draft);
-    weigh_ties(executor, draft, presence.data());
+    weigh_edges(executor, draft, presence.data(), network.layer_names.size() == 1);
+    sum_rows(executor, draft);
     view_ = draft.model;
   }
 
@@ -214,8 +135,8 @@ class Model {
             draft.entropy ? arcs.spread(draft, strength) : static_cast<float>(held) / kFullLayerWeight;
         for (u32 index = 0; index < arcs.count; ++index) {
           affinity[arcs.arc(index)] = omega * draft.weight(arcs.arc(index));
+          const u32 s = arcs.state(draft, index) - layers.first_state;
           for (u32 earlier = 0; earlier < index; ++earlier) {
-            const u32 s = arcs.state(draft, index) - layers.first_state;
             const u32 t = arcs.state(draft, earlier) - layers.first_state;
             lane.add(gram + layers.table + s * layer_count + t, 1U);
             lane.add(gram + layers.table + t * layer_count + s, 1U);
@@ -238,14 +159,36 @@ class Model {
     });
   }
 
-  void weigh_arcs(const Executor& executor, ModelDraft& draft) {
-    float* affinity = affinity_.data();
-    masked_product(executor, draft.model.adjacency(), [=] SW_HD(const MaskedEntry& edge) {
-      affinity[edge.mirror] = affinity[edge.entry] *= static_cast<float>(static_cast<u32>(edge.dot) + 1);
-    });
-    double* row_total = make(executor, row_total_, draft.model.states);
-    draft.model.row_total = row_total;
+  /// Brings in the two masked products: over each layer for the arcs, and over the aggregate for the ties.
+  void weigh_edges(const Executor& executor, const ModelDraft& draft, const u32* presence, bool one_layer) {
     const ModelView model = draft.model;
+    const SymmetricMatrix<true> aggregate{model.nodes, static_cast<u32>(tie_target_.size()),
+                                          tie_begin_.data(), tie_target_.data(), presence};
+    const float self = draft.total_layer_weight;
+    const Array<float> norms = executor.template allocate<float>(model.nodes);
+    float* norm = norms.data();
+    executor.for_each(model.nodes, [=] SW_HD(std::size_t node) {
+      u64 squares = 0;
+      for (u32 tie = aggregate.begin[node]; tie < aggregate.begin[node + 1]; ++tie) {
+        squares += u64{presence[tie]} * presence[tie];
+      }
+      norm[node] = std::sqrt(static_cast<float>(squares) + self * self);
+    });
+    const TieWeigher weigh_tie{self, presence, norm, tie_weight_.data()};
+    float* affinity = affinity_.data();
+    masked_product(executor, model.adjacency(), [=] SW_HD(const MaskedEntry& edge) {
+      affinity[edge.mirror] = affinity[edge.entry] *= static_cast<float>(static_cast<u32>(edge.dot) + 1);
+      // A lone layer is its own aggregate, arc for tie.
+      if (!one_layer) return;
+      weigh_tie({model.state_node[edge.row], model.state_node[edge.column], edge.entry, edge.mirror,
+                 edge.dot * presence[edge.entry] * presence[edge.entry]});
+    });
+    if (!one_layer) masked_product(executor, aggregate, weigh_tie);
+  }
+
+  void sum_rows(const Executor& executor, ModelDraft& draft) {
+    const ModelView model = draft.model;
+    double* row_total = make(executor, row_total_, model.states);
     executor.for_each(model.states, [=] SW_HD(std::size_t state) {
       double total = 0;
       for (u32 arc = model.state_arcs[state]; arc < model.state_arcs[state + 1]; ++arc) {
@@ -253,40 +196,18 @@ class Model {
       }
       row_total[state] = total;
     });
-  }
-
-  /// Weighs a tie by the root of its strength, times the cosine of its ends' rows in B + I.
-  void weigh_ties(const Executor& executor, ModelDraft& draft, const u32* presence) {
-    const u32 nodes = draft.model.nodes;
-    const SymmetricMatrix<true> aggregate{nodes, static_cast<u32>(tie_target_.size()), tie_begin_.data(),
-                                          tie_target_.data(), presence};
-    const float self = draft.total_layer_weight;
-    Array<float> norms = executor.template allocate<float>(nodes);
-    float* norm = norms.data();
-    executor.for_each(nodes, [=] SW_HD(std::size_t node) {
-      u64 squares = 0;
-      for (u32 tie = aggregate.begin[node]; tie < aggregate.begin[node + 1]; ++tie) {
-        squares += u64{presence[tie]} * presence[tie];
-      }
-      norm[node] = std::sqrt(static_cast<float>(squares) + self * self);
-    });
-    u32* weight = tie_weight_.data();
-    masked_product(executor, aggregate, [=] SW_HD(const MaskedEntry& tie) {
-      const float dot = static_cast<float>(tie.dot) + 2 * self * static_cast<float>(presence[tie.entry]);
-      const float cosine = dot / (norm[tie.row] * norm[tie.column]);
-      const auto quanta = static_cast<u32>(std::sqrt(bits_as<float>(weight[tie.entry])) * cosine * 0x1p28F);
-      weight[tie.entry] = weight[tie.mirror] = quanta == 0 ? 1 : quanta;
-    });
-    Array<u64> running = executor.template allocate<u64>(nodes + 1);
+    const Array<u64> running = executor.template allocate<u64>(model.nodes + 1);
     u64* summed = running.data();
-    u64* volume = make(executor, volume_, nodes);
-    executor.for_each(nodes, [=] SW_HD(std::size_t node) {
+    u64* volume = make(executor, volume_, model.nodes);
+    executor.for_each(model.nodes, [=] SW_HD(std::size_t node) {
       u64 total = 0;
-      for (u32 tie = aggregate.begin[node]; tie < aggregate.begin[node + 1]; ++tie) total += weight[tie];
+      for (u32 tie = model.ties.begin[node]; tie < model.ties.begin[node + 1]; ++tie)
+        total += model.ties.weight[tie];
       volume[node] = summed[node] = total;
     });
+    draft.model.row_total = row_total;
     draft.model.ties.volume = volume;
-    draft.model.ties.volume_share = 1 / static_cast<float>(executor.counts_to_offsets(summed, nodes));
+    draft.model.ties.volume_share = 1 / static_cast<float>(executor.counts_to_offsets(summed, model.nodes));
   }
 
  private:

@@ -96,7 +96,7 @@ struct alignas(64) Move {
   u32* states;
   StateRow* rows;
 
-  HWY_INLINE void draw(const WalkView& walk) {
+  HWY_INLINE void draw(const WalkView& walk, u32 alive) {
     const Tag tag;
     leavers = 0;
     for (u32 at = 0; at < kBlock; at += kLanes) {
@@ -108,6 +108,7 @@ struct alignas(64) Move {
       leavers |= (bits[0] | u64{bits[1]} << 8) << at;
       draws.set(at, begin, degree, hn::Mul(word, hn::Set(tag, kGolden)));
     }
+    if (alive < kBlock) leavers &= (u64{1} << alive) - 1;
 #pragma GCC unroll 8
     for (const u32 slot : draws.slot) __builtin_prefetch(walk.slots + slot);
     for (u64 left = leavers; left != 0; left &= left - 1) {
@@ -118,7 +119,8 @@ struct alignas(64) Move {
   HWY_INLINE void find_layer_tables(const WalkView& walk) const {
     for (u64 left = leavers; left != 0; left &= left - 1) {
       const int at = __builtin_ctzll(left);
-      __builtin_prefetch(walk.model.changes(rows[at].node, states[at]).cumulative);
+      const LayerChanges changes = walk.model.changes(rows[at].node, states[at]);
+      prefetch_list(changes.cumulative, changes.count);
     }
   }
 
@@ -159,7 +161,7 @@ HWY_INLINE void hop(const WalkView& walk, u64 random_seed, u32 start_state, u32 
       move.states = states + step * kBlock;
       move.rows = rows + step * kBlock;
       fill_words(random_seed, start_state, number, first + step * kBlock, move.words);
-      move.draw(walk);
+      move.draw(walk, count - step * kBlock);
     }
     if (step - 1 < blocks) moves[(step - 1) % kRing].find_layer_tables(walk);
     if (step - 2 < blocks) moves[(step - 2) % kRing].change_layers(walk);
