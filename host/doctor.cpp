@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/device/gpu.hpp"
+#include "host/hidden/checks.hpp"
 #include "host/local/checks.hpp"
 #include "kernels/local/walk/cpu_walker.hpp"
 
@@ -22,6 +23,7 @@ Diagnosis diagnose(const RunOptions& run) {
     diagnosis.checks.insert(diagnosis.checks.end(), checks.begin(), checks.end());
   };
   add(check_local_kernels(run));
+  add(hidden::check_hidden_kernels(run));
   return diagnosis;
 }
 

@@ -19,7 +19,8 @@ class HostArray {
   HostArray() = default;
   explicit HostArray(std::size_t size) : size_(size) {
     constexpr std::size_t kHugePage = std::size_t{1} << 21;
-    const std::size_t bytes = size * sizeof(T);
+    std::size_t bytes = size * sizeof(T);
+    if (bytes >= kHugePage / 2) bytes = (bytes + kHugePage - 1) / kHugePage * kHugePage;
     void* memory = nullptr;
     if (posix_memalign(&memory, bytes >= kHugePage ? kHugePage : 64, bytes) != 0) throw std::bad_alloc();
     if (bytes >= kHugePage) madvise(memory, bytes, MADV_HUGEPAGE);

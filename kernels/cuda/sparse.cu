@@ -13,12 +13,16 @@ void check_sparse(cusparseStatus_t status) {
   throw std::runtime_error(std::string("cuSPARSE: ") + cusparseGetErrorString(status));
 }
 
-SparseOwner<cusparseSpMatDescr_t> describe(const SparseView& matrix) {
+template <class Value>
+constexpr cudaDataType kTypeOf = std::is_same_v<Value, float> ? CUDA_R_32F : CUDA_R_64F;
+
+template <class Value>
+SparseOwner<cusparseSpMatDescr_t> describe(const SparseViewOf<Value>& matrix) {
   cusparseSpMatDescr_t descriptor = nullptr;
   check_sparse(cusparseCreateCsr(&descriptor, matrix.rows, matrix.columns, matrix.entries,
                                  const_cast<u32*>(matrix.row_begin), const_cast<u32*>(matrix.column),
-                                 const_cast<float*>(matrix.value), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
-                                 CUSPARSE_INDEX_BASE_ZERO, CUDA_R_32F));
+                                 const_cast<Value*>(matrix.value), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
+                                 CUSPARSE_INDEX_BASE_ZERO, kTypeOf<Value>));
   return {descriptor, cusparseDestroySpMat};
 }
 
@@ -38,17 +42,21 @@ Sparse::Sparse(const GpuExecutor& executor) : executor_(executor) {
   check_sparse(cusparseSetStream(handle, executor.stream()));
 }
 
-SparseMatrix Sparse::multiply(const SparseView& left, const SparseView& right) const {
-  SparseMatrix product{executor_.zeros<u32>(left.rows + 1), {}, {}};
+template <class Value>
+SparseMatrixOf<Value> Sparse::multiply(const SparseViewOf<Value>& left,
+                                       const SparseViewOf<Value>& right) const {
+  const Value one = 1;
+  const Value zero = 0;
+  SparseMatrixOf<Value> product{executor_.zeros<u32>(left.rows + 1), {}, {}};
   const auto a = describe(left);
   const auto b = describe(right);
-  const auto c = describe({left.rows, right.columns, 0, product.row_begin.data(), nullptr, nullptr});
+  const auto c = describe<Value>({left.rows, right.columns, 0, product.row_begin.data(), nullptr, nullptr});
   cusparseSpGEMMDescr_t plan = nullptr;
   check_sparse(cusparseSpGEMM_createDescr(&plan));
   const SparseOwner<cusparseSpGEMMDescr_t> plan_owner(plan, cusparseSpGEMM_destroyDescr);
 
   const auto call = [&](auto function, auto... rest) {
-    check_sparse(function(handle_.get(), kAsIs, kAsIs, &kOne, a.get(), b.get(), &kZero, c.get(), CUDA_R_32F,
+    check_sparse(function(handle_.get(), kAsIs, kAsIs, &one, a.get(), b.get(), &zero, c.get(), kTypeOf<Value>,
                           CUSPARSE_SPGEMM_DEFAULT, plan, rest...));
   };
   const auto call_with_workspace = [&](auto function) {
@@ -65,14 +73,16 @@ SparseMatrix Sparse::multiply(const SparseView& left, const SparseView& right) c
   check_sparse(cusparseSpMatGetSize(c.get(), &rows, &columns, &entries));
   if (entries == 0) return product;
   product.column = executor_.allocate<u32>(entries);
-  product.value = executor_.allocate<float>(entries);
+  product.value = executor_.allocate<Value>(entries);
   check_sparse(
       cusparseCsrSetPointers(c.get(), product.row_begin.data(), product.column.data(), product.value.data()));
   call(cusparseSpGEMM_copy);
   return product;
 }
 
-SparseView Sparse::row_block(const SparseView& matrix, u32 first, u32 last, GpuArray<u32>& row_begin) const {
+template <class Value>
+SparseViewOf<Value> Sparse::row_block(const SparseViewOf<Value>& matrix, u32 first, u32 last,
+                                      GpuArray<u32>& row_begin) const {
   const u32* whole = matrix.row_begin + first;
   const u32 rows = last - first;
   const u32 begin = executor_.download(whole, 1)[0];
@@ -82,6 +92,12 @@ SparseView Sparse::row_block(const SparseView& matrix, u32 first, u32 last, GpuA
   executor_.for_each(rows + 1, [=] __device__(std::size_t row) { shifted[row] = whole[row] - begin; });
   return {rows, matrix.columns, end - begin, shifted, matrix.column + begin, matrix.value + begin};
 }
+
+template SparseMatrix Sparse::multiply(const SparseView&, const SparseView&) const;
+template SparseMatrixOf<double> Sparse::multiply(const SparseViewOf<double>&,
+                                                 const SparseViewOf<double>&) const;
+template SparseView Sparse::row_block(const SparseView&, u32, u32, GpuArray<u32>&) const;
+template SparseViewOf<double> Sparse::row_block(const SparseViewOf<double>&, u32, u32, GpuArray<u32>&) const;
 
 template <class Function, class Last>
 void DenseProduct::call(Function function, Last last) const {

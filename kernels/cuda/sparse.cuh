@@ -1,4 +1,4 @@
-// Thin wrappers of cuSPARSE's products, for float matrices with fewer than 2^31 entries.
+// Thin wrappers of cuSPARSE's products, for float or double matrices with fewer than 2^31 entries.
 #pragma once
 
 #include <cusparse.h>
@@ -10,18 +10,22 @@
 namespace stratawalk {
 
 /// A matrix on the GPU, in compressed rows. `row_begin[0]` is 0, and a row's columns ascend.
-struct SparseView {
+template <class Value>
+struct SparseViewOf {
   u32 rows, columns, entries;
   const u32* row_begin;
   const u32* column;
-  const float* value;
+  const Value* value;
 };
+using SparseView = SparseViewOf<float>;
 
-struct SparseMatrix {
+template <class Value>
+struct SparseMatrixOf {
   GpuArray<u32> row_begin;
   GpuArray<u32> column;
-  GpuArray<float> value;
+  GpuArray<Value> value;
 };
+using SparseMatrix = SparseMatrixOf<float>;
 
 /// Owns a cuSPARSE handle or descriptor.
 template <class Handle>
@@ -32,10 +36,13 @@ class Sparse {
   explicit Sparse(const GpuExecutor& executor);
 
   /// left × right by SpGEMM, whose memory grows with the number of products: go by blocks of rows.
-  SparseMatrix multiply(const SparseView& left, const SparseView& right) const;
+  template <class Value>
+  SparseMatrixOf<Value> multiply(const SparseViewOf<Value>& left, const SparseViewOf<Value>& right) const;
 
   /// Rows [first, last) of a matrix. `row_begin` receives the array that the view points to.
-  SparseView row_block(const SparseView& matrix, u32 first, u32 last, GpuArray<u32>& row_begin) const;
+  template <class Value>
+  SparseViewOf<Value> row_block(const SparseViewOf<Value>& matrix, u32 first, u32 last,
+                                GpuArray<u32>& row_begin) const;
 
  private:
   friend class DenseProduct;

@@ -42,11 +42,12 @@ int run(int argc, char** argv) {
   cli::add_scan(app);
   cli::add_doctor(app);
 
-  // hidden commands
+  cli::add_hidden(app);
 
   CLI::App& generate = *app.add_subcommand("generate", "Make a benchmark network with its truth");
   generate.require_subcommand(1);
   cli::add_generate_multiplex(generate);
+  cli::add_generate_hidden(generate);
 
   try {
     app.parse(argc, argv);

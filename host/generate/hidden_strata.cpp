@@ -1,0 +1,55 @@
+#include <algorithm>
+
+#include "host/generate/sampling.hpp"
+#include "host/require.hpp"
+#include "stratawalk/generate_hidden.hpp"
+
+namespace stratawalk {
+
+void PlantedStrataOptions::check() const {
+  require_within("--nodes", nodes, 2, kMostNodes);
+  require_within("the number of strata", strata.size(), 1, 64);
+  double edges = 0;
+  for (const std::vector<PlantedLevel>& levels : strata) {
+    u32 above = nodes;
+    for (const PlantedLevel& level : levels) {
+      require_within("a --stratum size, which must fit in the level above and in --nodes,", level.size, 2,
+                     above);
+      require_within("a --stratum probability", level.probability, 0, 1);
+      edges += level.probability * nodes * (level.size - 1) / 2;
+      above = level.size;
+    }
+  }
+  require_within("the expected number of edges", edges, 1, kMostEdges);
+}
+
+PlantedNetwork generate_hidden(const PlantedStrataOptions& options, const RunOptions& run) {
+  options.check();
+  std::vector<std::string> names = numbered_names("G", options.nodes);
+  PlantedNetwork planted;
+  std::vector<LayerEdges> layers{{"hidden", {}, {}}};
+  for (u32 stratum = 0; stratum < options.strata.size(); ++stratum) {
+    RandomStream random(run.random_seed, stratum);
+    const std::vector<NodeId> shuffled = random.permutation(options.nodes);
+    std::vector<std::span<const NodeId>> parents{shuffled};
+    for (u32 depth = 0; depth < options.strata[stratum].size(); ++depth) {
+      const PlantedLevel& level = options.strata[stratum][depth];
+      std::vector<std::span<const NodeId>> children;
+      for (std::span<const NodeId> left : parents) {
+        for (; !left.empty(); left = left.subspan(children.back().size())) {
+          children.push_back(left.first(std::min<std::size_t>(left.size(), level.size)));
+          add_random_edges(children.back(), level.probability, random, layers[0].edges);
+          NamedSet& truth = planted.truth.emplace_back();
+          truth.name = fmt::format("S{}.L{}.C{}", stratum + 1, depth + 1, children.size());
+          for (const NodeId node : children.back()) truth.members.push_back(names[node]);
+          std::sort(truth.members.begin(), truth.members.end());
+        }
+      }
+      parents = std::move(children);
+    }
+  }
+  planted.network = make_network(std::move(names), std::move(layers), run.threads);
+  return planted;
+}
+
+}  // namespace stratawalk

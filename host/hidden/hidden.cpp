@@ -1,0 +1,137 @@
+#include "stratawalk/hidden.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "host/device/gpu.hpp"
+#include "host/hidden/community_measures.hpp"
+#include "host/hidden/link_communities.hpp"
+#include "host/hidden/strata_choice.hpp"
+#include "host/require.hpp"
+
+namespace stratawalk {
+namespace {
+
+using namespace hidden;
+
+bool is_link(const HiddenOptions& options) {
+  return options.base == Base::link && !options.custom_base;
+}
+
+/// The runs to make: `runs` for each count of strata.
+struct Plan {
+  std::vector<int> counts;
+  std::size_t runs = 1;
+  bool runs_are_equal = false;  ///< No step draws a random number, so one run stands for all.
+  u64 most_detections = 0;
+
+  explicit Plan(const HiddenOptions& options) {
+    if (options.strata != 0 || is_link(options)) {
+      counts = {options.strata != 0 ? options.strata : kUsualStrata};
+    } else {
+      for (int count = 1; count <= kMostTriedStrata; ++count) counts.push_back(count);
+    }
+    runs_are_equal = is_link(options) && options.weaken != Weakening::sample;
+    if (!runs_are_equal) runs += std::max(options.repeats, counts.size() > 1 ? 1 : 0);
+    for (const int count : counts) most_detections += runs * count * (count == 1 ? 1 : 1 + options.rounds);
+  }
+};
+
+bool gains_from_gpu(const Graph& graph, const HiddenOptions& options, const RunOptions& run,
+                    const Plan& plan) {
+  // A detection takes a GPU some milliseconds whatever its size, and other bases run mostly on the host.
+  constexpr double kCpuSecondsPerArc = 25e-9;
+  constexpr double kGpuSecondsAtLeast = 0.004;
+  const double saved = static_cast<double>(graph.arc_target.size()) * kCpuSecondsPerArc -
+                       kGpuSecondsAtLeast * thread_count(run.threads);
+  const bool on_host = options.custom_base || options.base == Base::link;
+  return use_gpu(run, on_host ? 0 : saved * static_cast<double>(plan.most_detections));
+}
+
+u64 key_of(const RunOptions& run, std::size_t repeat) {
+  return derive_key(run.random_seed, static_cast<u32>(repeat));
+}
+
+void add_reproducibility(HiddenResult& result, u32 nodes, std::span<Strata> repeats, int threads) {
+  for (Strata& repeat : repeats) {
+    std::vector<Members> others;
+    for (FoundStratum& stratum : repeat) {
+      std::move(stratum.forest.communities.begin(), stratum.forest.communities.end(),
+                std::back_inserter(others));
+    }
+    const std::vector<double> best = best_matches(result.communities, make_cover(nodes, others), threads);
+    for (std::size_t at = 0; at < best.size(); ++at) {
+      std::optional<double>& mean = result.communities[at].reproducibility;
+      mean = mean.value_or(0) + best[at] / static_cast<double>(repeats.size());
+    }
+  }
+}
+
+}  // namespace
+
+void HiddenOptions::check() const {
+  require_within("--strata", strata, 0, 64);
+  require_within("--levels", levels, 0, 1000);
+  require_within("--split-size", split_size, 1, 1'000'000'000);
+  require_within("--split-tries", split_tries, 0, 1000);
+  require_within("--rounds", rounds, 0, 10'000);
+  require_within("--repeats", repeats, 0, 100);
+}
+
+HiddenResult find_hidden(const Network& network, const HiddenOptions& options, const RunOptions& run) {
+  options.check();
+  if (network.edge_count() == 0) throw InputError("the network has no edges, and so no communities");
+  const Graph graph = sum_layers(network, run.threads);
+  if (is_link(options)) checked_edge_pairs(graph);
+  const Plan plan(options);
+  const bool on_gpu = gains_from_gpu(graph, options, run, plan);
+  HiddenResult result;
+  result.device = device_name(run, on_gpu);
+
+  std::vector<Strata> found(plan.counts.size() * plan.runs);
+  const auto runs_of = [&](std::size_t trial) {
+    return std::span(found).subspan(trial * plan.runs, plan.runs);
+  };
+  const auto finish = [&](HirHide& hirhide, Strata& strata, std::size_t repeat) {
+    hirhide.subdivide(strata, key_of(run, repeat));
+    if (repeat == 0) result.communities = describe_communities(hirhide, graph.node_count(), strata);
+  };
+  run_side_by_side(graph, options, run, on_gpu, found.size(), plan.most_detections,
+                   [&](HirHide& hirhide, std::size_t job) {
+                     const std::size_t index = found.size() - 1 - job;  // The longest first.
+                     const std::size_t repeat = index % plan.runs;
+                     found[index] = hirhide.find_strata(plan.counts[index / plan.runs], key_of(run, repeat));
+                     if (plan.counts.size() == 1) finish(hirhide, found[index], repeat);
+                   });
+
+  std::span<Strata> runs = runs_of(0);
+  if (plan.counts.size() > 1) {
+    for (std::size_t trial = 0; trial < plan.counts.size(); ++trial)
+      result.trials.push_back(judge_trial(runs_of(trial)));
+    const StrataChoice choice = choose_strata(result.trials);
+    result.choice = choice.reason;
+    runs = runs_of(choice.strata - 1).first(1 + options.repeats);
+    run_side_by_side(graph, options, run, on_gpu, runs.size(), 0,
+                     [&](HirHide& hirhide, std::size_t repeat) { finish(hirhide, runs[repeat], repeat); });
+  } else if (options.strata == 0) {
+    result.choice = fmt::format(
+        "using the usual {} strata: Link Communities finds the same in every run, so runs cannot tell strata "
+        "from noise",
+        kUsualStrata);
+  }
+
+  for (const FoundStratum& stratum : runs[0]) result.strata.push_back({stratum.modularity, std::nullopt});
+  if (runs.size() > 1) {
+    const std::vector<double> agreement = agreements(runs);
+    for (std::size_t at = 0; at < agreement.size(); ++at) result.strata[at].agreement = agreement[at];
+    add_reproducibility(result, graph.node_count(), runs.subspan(1), thread_count(run.threads));
+  } else if (options.repeats > 0) {
+    for (Stratum& stratum : result.strata) stratum.agreement = 1;
+    for (HiddenCommunity& community : result.communities) community.reproducibility = 1;
+  }
+  return result;
+}
+
+}  // namespace stratawalk
