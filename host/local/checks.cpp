@@ -80,10 +80,11 @@ std::vector<KernelCheck> compare_with_cpu(const EngineMaker& make_engine, const 
   const TableBytes tables = other->tables();
   for (const auto& [name, bytes] : cpu->tables()) checks.push_back({name, bytes == tables.at(name)});
 
-  const auto communities = [&](Engine& engine, Method method, Cut cut) {
+  const auto communities = [&](Engine& engine, Method method, Cut cut, bool nested = false) {
     LocalOptions chosen = options;
     chosen.method = method;
     chosen.cut = cut;
+    chosen.nested = nested;
     Planner planner(weighted, chosen, run.random_seed);
     std::vector<Community> all;
     scan_with(engine, planner, sets, run,
@@ -95,6 +96,8 @@ std::vector<KernelCheck> compare_with_cpu(const EngineMaker& make_engine, const 
     checks.push_back({"walk with cut " + cut.name(),
                       communities(*cpu, Method::walk, cut) == communities(*other, Method::walk, cut)});
   }
+  checks.push_back({"nested levels", communities(*cpu, Method::walk, {}, true) ==
+                                         communities(*other, Method::walk, {}, true)});
   checks.push_back({"exact scores",
                     scores_agree(communities(*cpu, Method::exact, {Kind::none}),
                                  communities(*other, Method::exact, {Kind::none}), 2 * options.tolerance)});

@@ -14,17 +14,25 @@ namespace {
 
 // Scores are printed in the fewest digits that give the float back, so equal text means a tie.
 
+/// Levels of one seed need names of their own where nothing else tells them apart.
+std::string distinct_name(const Community& community) {
+  return community.level == 0 ? community.name : fmt::format("{}/{}", community.name, community.level);
+}
+
 void format_tsv(const Network& network, const Community& community, fmt::memory_buffer& text) {
   const std::string seed = tsv_field(community.name);
+  const std::string level =
+      community.level == 0 ? "" : fmt::format("\t{}\t{:.3f}", community.level, community.sharpness);
   for (const Member& member : community.members) {
-    fmt::format_to(fmt::appender(text), FMT_COMPILE("{}\t{}\t{}\t{}\t{}\t{:d}\n"), seed,
+    fmt::format_to(fmt::appender(text), FMT_COMPILE("{}\t{}\t{}\t{}\t{}\t{:d}{}\n"), seed,
                    tsv_field(network.node_names[member.node]), member.score, member.z,
-                   network.degree(member.node), member.is_seed);
+                   network.degree(member.node), member.is_seed, level);
   }
 }
 
 void format_gmt(const Network& network, const Community& community, fmt::memory_buffer& text) {
-  fmt::format_to(fmt::appender(text), "{}\tsize={}", community.name, community.members.size());
+  fmt::format_to(fmt::appender(text), "{}\tsize={}", distinct_name(community), community.members.size());
+  if (community.level > 0) fmt::format_to(fmt::appender(text), " sharpness={:.3f}", community.sharpness);
   for (const Member& member : community.members) {
     text.push_back('\t');
     text.append(network.node_names[member.node]);
@@ -33,7 +41,11 @@ void format_gmt(const Network& network, const Community& community, fmt::memory_
 }
 
 void format_json(const Network& network, const Community& community, fmt::memory_buffer& text) {
-  fmt::format_to(fmt::appender(text), "\n{{\"seed\":{},\"members\":[", json_string(community.name));
+  fmt::format_to(fmt::appender(text), "\n{{\"seed\":{},", json_string(community.name));
+  if (community.level > 0)
+    fmt::format_to(fmt::appender(text), R"("level":{},"sharpness":{},)", community.level,
+                   community.sharpness);
+  text.append(std::string_view("\"members\":["));
   for (const Member& member : community.members) {
     fmt::format_to(fmt::appender(text),
                    FMT_COMPILE("{}{{\"node\":{},\"score\":{},\"z\":{},\"degree\":{},\"is_seed\":{}}}"),
@@ -62,7 +74,7 @@ struct CommunityWriter::State {
       values.insert(values.end(), {member.score, member.z, static_cast<double>(network.degree(member.node)),
                                    member.is_seed ? 1.0 : 0.0});
     }
-    graphml->add(community.name, nodes, values);
+    graphml->add(distinct_name(community), nodes, values);
   }
 
   void add_text(std::span<const Community> communities) {
@@ -79,11 +91,13 @@ struct CommunityWriter::State {
   }
 };
 
-CommunityWriter::CommunityWriter(OutputFile& file, Format format, const Network& network,
+CommunityWriter::CommunityWriter(OutputFile& file, Format format, bool nested, const Network& network,
                                  const RunRecord& record, int threads)
     : state_(new State{file, format, network, thread_count(threads), std::nullopt}) {
   using Type = GraphmlWriter::Type;
-  if (format == Format::tsv) file.write("seed\tnode\tscore\tz\tdegree\tis_seed\n");
+  if (format == Format::tsv) {
+    file.write(fmt::format("seed\tnode\tscore\tz\tdegree\tis_seed{}\n", nested ? "\tlevel\tsharpness" : ""));
+  }
   if (format == Format::json) file.write(fmt::format("{{{},\"communities\":[", json_members(record)));
   if (format != Format::graphml) return;
   state_->graphml.emplace(

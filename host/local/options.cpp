@@ -23,7 +23,9 @@ void LocalOptions::check() const {
   require_within("--walkers", walkers, 1, 1e9);
   require_within("--cascades", cascades, 1, 1e9);
   require_within("--tolerance", tolerance, 1e-9, 0.1);
-  require_within("--resolution", resolution, 0, 2);
+  if (resolution) require_within("--resolution", *resolution, 0, 2);
+  if (nested && cut.kind != Cut::Kind::refined)
+    throw InputError("--nested needs --cut refined; leave out one of them");
   if (cut.kind == Cut::Kind::top) require_within("N of --cut top:N", cut.count, 1, ~0U);
 }
 

@@ -54,6 +54,17 @@ float inverse_power(double base, double exponent) {
   return static_cast<float>(1 / power);
 }
 
+constexpr double kBroad = 0.1, kCore = 0.6;
+
+std::vector<double> resolutions_for(const LocalOptions& options) {
+  std::vector<double> resolutions{options.resolution.value_or(kBroad)};
+  if (!options.nested && !options.resolution) resolutions.push_back(kCore);
+  for (const double finer : {0.2, 0.3, 0.4, 0.5, kCore, 0.8}) {
+    if (options.nested && finer > resolutions[0]) resolutions.push_back(finer);
+  }
+  return resolutions;
+}
+
 std::vector<NodeId> distinct(std::vector<NodeId> nodes) {
   std::sort(nodes.begin(), nodes.end());
   nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
@@ -105,16 +116,17 @@ Planner::Planner(const WeightedNetwork& weighted, const LocalOptions& options, u
       nodes_(static_cast<u32>(network_.connected_node_count())) {
   options.check();
   plan_.exact = options.method == Method::exact;
-  plan_.refined = options.cut.kind == Cut::Kind::refined;
+  if (options.cut.kind == Cut::Kind::refined) resolutions_ = resolutions_for(options);
+  plan_.scales = static_cast<u32>(resolutions_.size());
+  if (!options.resolution)
+    plan_.core_scale = std::find(resolutions_.begin(), resolutions_.end(), kCore) - resolutions_.begin();
+  plan_.nested = options.nested;
   plan_.random_seed = random_seed;
   plan_.survival = static_cast<u32>((1 - options.restart) * 0x1p32);
   plan_.tolerance = options.tolerance;
   for (double left = 1 / (1 + options.restart); left > options.tolerance; left *= 1 - options.restart)
     ++plan_.passes;
   plan_.seed_weight = static_cast<float>(options.restart / (1 + options.restart));
-  for (u32 others = 0; others <= kRefinedCandidates; ++others) {
-    plan_.size_factor.push_back(inverse_power(others + 1, options.resolution));
-  }
 }
 
 // A set's cascades grow with the root of its size: enough to rank what its seeds share.
@@ -192,6 +204,12 @@ bool Planner::add(const SeedSet& set, Batch& batch) {
   if (options_.cut.kind == Cut::Kind::zscore) query.floor = query.total / static_cast<float>(nodes_);
   query.most_keys = static_cast<u32>(std::min<u64>(nodes_, query.seeds + others));
 
+  while (plan_.size_factor.size() < (query.most_keys + std::size_t{1}) * plan_.scales) {
+    const std::size_t size = plan_.size_factor.size() / plan_.scales;
+    for (const double resolution : resolutions_) {
+      plan_.size_factor.push_back(size == 0 ? 0 : inverse_power(static_cast<double>(size), resolution));
+    }
+  }
   batch.queries.push_back(query);
   batch.seeds.insert(batch.seeds.end(), seeds.begin(), seeds.end());
   batch.keys += query.most_keys;
@@ -219,11 +237,28 @@ Community Planner::community(const SeedSet& set, const Query& query, std::span<c
   return found;
 }
 
+std::vector<Community> Planner::communities(const SeedSet& set, const Batch& batch, const Answers& answers,
+                                            u32 index) const {
+  const std::span keys(answers.keys.data() + answers.begin[index], answers.keys.data() + answers.end[index]);
+  std::vector<Community> found;
+  const auto add_first = [&](std::size_t size) -> Community& {
+    return found.emplace_back(community(set, batch.queries[index], keys.first(size), answers.squares[index]));
+  };
+  if (!plan_.nested) add_first(keys.size());
+  for (u32 scale = 0; plan_.nested && scale < plan_.scales; ++scale) {
+    const Level* level = &answers.levels[index * plan_.scales + scale];
+    if (scale > 0 && level->size == level[-1].size) continue;
+    add_first(level->size).sharpness = level->sharpness;
+    found.back().level = static_cast<int>(found.size());
+  }
+  return found;
+}
+
 Community Planner::lone_community(const SeedSet& set) const {
   const std::vector<NodeId> seeds = distinct(set.nodes);
   const double score = 1 / static_cast<double>(seeds.size());
   const Standardiser scale(nodes_ + static_cast<u32>(seeds.size()), score);
-  Community found{set.name, {}};
+  Community found{set.name, {}, plan_.nested ? 1 : 0};
   for (const NodeId seed : seeds) found.members.push_back(scale.member(seed, true, score));
   return found;
 }

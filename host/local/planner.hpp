@@ -38,12 +38,14 @@ class Planner {
   bool add(const SeedSet& set, Batch& batch);
   u64 drawn_moves() const { return drawn_moves_; }
 
-  /// The community of a set from the answer to its query.
-  Community community(const SeedSet& set, const Query& query, std::span<const u64> keys, u64 squares) const;
+  /// The community of a set, or its distinct levels, from the answer to the batch's query `index`.
+  std::vector<Community> communities(const SeedSet& set, const Batch& batch, const Answers& answers,
+                                     u32 index) const;
   /// The community of a set that has no query.
   Community lone_community(const SeedSet& set) const;
 
  private:
+  Community community(const SeedSet& set, const Query& query, std::span<const u64> keys, u64 squares) const;
   double cascades_per_seed(std::size_t seeds) const;
   u64 add_starts(NodeId seed, u32 seeds, Batch& batch);
 
@@ -51,6 +53,7 @@ class Planner {
   const ModelSettings& settings_;
   LocalOptions options_;
   u32 nodes_;  ///< With an edge.
+  std::vector<double> resolutions_;
   Plan plan_;
   u64 drawn_moves_ = 0;
 };

@@ -14,9 +14,9 @@ ScanReport scan_with(Engine& engine, Planner& planner, std::span<const SeedSet> 
   const BatchLimits limits = engine.prepare(planner.plan());
   report.model_seconds = preparing.seconds();
   const int threads = thread_count(run.threads);
-  while (true) {
-    if (run.on_progress) run.on_progress({"seeds", report.communities, sets.size()});
-    const std::span<const SeedSet> rest = sets.subspan(report.communities);
+  for (std::size_t done = 0;;) {
+    if (run.on_progress) run.on_progress({"seeds", done, sets.size()});
+    const std::span<const SeedSet> rest = sets.subspan(done);
     if (rest.empty()) break;
     const Stopwatch searching;
     Batch batch;
@@ -28,15 +28,16 @@ ScanReport scan_with(Engine& engine, Planner& planner, std::span<const SeedSet> 
              batch.keys < limits.keys);
 
     const Answers answers = batch.queries.empty() ? Answers{} : engine.answer(planner.plan(), batch);
-    std::vector<Community> found(query_of.size());
-    parallel_for(threads, found.size(), 32, [&](std::size_t index, int) {
-      const u32 query = query_of[index];
-      found[index] = query == kNoQuery ? planner.lone_community(rest[index])
-                                       : planner.community(rest[index], batch.queries[query],
-                                                           {answers.keys.data() + answers.begin[query],
-                                                            answers.keys.data() + answers.end[query]},
-                                                           answers.squares[query]);
+    std::vector<std::vector<Community>> by_set(query_of.size());
+    parallel_for(threads, by_set.size(), 32, [&](std::size_t index, int) {
+      by_set[index] = query_of[index] == kNoQuery
+                          ? std::vector{planner.lone_community(rest[index])}
+                          : planner.communities(rest[index], batch, answers, query_of[index]);
     });
+    std::vector<Community> found;
+    for (std::vector<Community>& levels : by_set)
+      std::move(levels.begin(), levels.end(), std::back_inserter(found));
+    done += by_set.size();
     report.search_seconds += searching.seconds();
     report.communities += found.size();
     for (const Community& community : found) report.members += community.members.size();

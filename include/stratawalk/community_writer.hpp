@@ -11,8 +11,9 @@ namespace stratawalk {
 /// Streams local communities to a file. The caller commits the file after `finish`.
 class CommunityWriter {
  public:
-  CommunityWriter(OutputFile& file, Format format, const Network& network, const RunRecord& record,
-                  int threads = 0);
+  /// A `nested` table has columns for the level and its sharpness.
+  CommunityWriter(OutputFile& file, Format format, bool nested, const Network& network,
+                  const RunRecord& record, int threads = 0);
   ~CommunityWriter();
 
   void add(std::span<const Community> communities);

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -47,7 +48,10 @@ struct LocalOptions {
   std::uint32_t cascades = 64;  ///< Per walker.
   double tolerance = 1e-6;      ///< Of exact scores, in total variation.
   Cut cut;
-  double resolution = 0.1;  ///< Of the refined cut; higher gives smaller communities.
+  /// Of the refined cut; higher gives smaller communities. Unset, it suits each community's sharpness.
+  std::optional<double> resolution;
+  /// Whether a scan gives every level of the refined cut around each set, from the broadest inwards.
+  bool nested = false;
 
   void check() const;
 };
@@ -64,6 +68,9 @@ struct Member {
 struct Community {
   std::string name;
   std::vector<Member> members;  ///< By falling score, then by name. Includes every seed.
+  int level = 0;                ///< From 1 in a nested scan, and otherwise 0.
+  /// Of a level: the least share of its ties that a member has inside, less the most that an outsider has.
+  float sharpness = 0;
 
   bool operator==(const Community&) const = default;
 };
@@ -87,9 +94,10 @@ class LocalModel {
   LocalModel(Network&&, const ModelOptions& = {}, RunOptions = {}) = delete;
   ~LocalModel();
 
+  /// With `nested`, the broadest level.
   Community local(const SeedSet& seeds, LocalOptions options = {}, ScanReport* report = nullptr);
 
-  /// Gives `sink` one community for each set, in order, a batch at a time.
+  /// Gives `sink` the community of each set, or its levels, in order, a batch at a time.
   ScanReport scan(std::span<const SeedSet> sets, const LocalOptions& options, const Sink& sink);
 
  private:

@@ -50,19 +50,20 @@ struct BatchView {
 /// How every query of a job is answered.
 struct Plan {
   bool exact = false;
-  bool refined = false;
   u64 random_seed = 0;
   u32 survival = 0;  ///< The chance, in 2^-32, that a cascade goes on after a move.
   double tolerance = 0;
   u32 passes = 0;                  ///< Enough plain passes of the iteration for that tolerance.
   float seed_weight = 0;           ///< The share of the score that one visit by every cascade gives.
-  std::vector<float> size_factor;  ///< The refined cut's |C|^-γ, by the number of non-seeds.
+  u32 scales = 0;                  ///< The refined cut's values of γ, from the broadest. 0 for another cut.
+  u32 core_scale = 0;              ///< The one that stands in for a blurred first, or 0.
+  bool nested = false;             ///< Whether to report every scale.
+  std::vector<float> size_factor;  ///< |C|^-γ, by size and then by scale.
 };
 
 /// A node and its mass in one word. Keys ascend from seeds to others, then by falling mass, then by node.
 struct Key {
   static constexpr u32 kNotSeed = 1U << 31;
-  static constexpr u64 kDropped = ~u64{0};
 
   SW_HD static u64 of(u32 node, float mass, bool is_seed) {
     return u64{~bits_as<u32>(mass) & (is_seed ? ~kNotSeed : ~0U)} << 32 | node;
@@ -72,11 +73,18 @@ struct Key {
   SW_HD static bool is_seed(u64 key) { return (key >> 63) == 0; }
 };
 
+/// The community at one scale: so many of the query's first keys.
+struct Level {
+  u32 size;
+  float sharpness;
+};
+
 struct Answers {
   std::vector<u64> keys;   ///< Each query's members, ascending.
   std::vector<u32> begin;  ///< Query q has keys [begin[q], end[q]).
   std::vector<u32> end;
-  std::vector<u64> squares;  ///< Each query's sum of squared masses, over all nodes.
+  std::vector<u64> squares;   ///< Each query's sum of squared masses, over all nodes.
+  std::vector<Level> levels;  ///< If nested: by query, then by scale.
 };
 
 }  // namespace stratawalk

@@ -25,12 +25,13 @@ class Cutter {
     u64* keys = answers.keys.data() + query.first_key;
     u64* end = keys + select_best(team, offered_.data(), spare_.data(), query.most_keys, keys, counters_);
     std::sort(keys, end);
-    if (plan.refined) {
+    if (plan.scales > 0) {
       candidates_.resize(query.most_keys);
-      Refiner<DenseRanks>{ties_, plan.size_factor.data(),      {ranks_.data()}, candidates_.data(),
-                          keys,  static_cast<u32>(end - keys), query.seeds}
-          .run(team);
-      end = std::remove(keys, end, Key::kDropped);
+      const Scales scales{plan.size_factor.data(), plan.scales, plan.core_scale, plan.nested};
+      const auto count = static_cast<u32>(end - keys);
+      end = keys +
+            Refiner<DenseRanks>{ties_, scales, {ranks_.data()}, candidates_.data(), keys, count, query.seeds}
+                .run(team, plan.nested ? &answers.levels[index * plan.scales] : nullptr);
     }
     answers.begin[index] = query.first_key;
     answers.end[index] = query.first_key + static_cast<u32>(end - keys);
@@ -70,7 +71,7 @@ class CpuEngine final : public PreparedEngine<CpuExecutor> {
     const auto size = static_cast<u32>(batch.queries.size());
     const BatchView view{size, batch.queries.data(), batch.starts.data(), batch.seeds.data()};
     Answers answers{std::vector<u64>(batch.keys), std::vector<u32>(size), std::vector<u32>(size),
-                    std::vector<u64>(size)};
+                    std::vector<u64>(size), std::vector<Level>(plan.nested ? size * plan.scales : 0)};
     if (plan.exact) {
       iterate(plan, view, push(plan, view, answers), answers);
     } else {

@@ -61,7 +61,8 @@ struct ScoreWork {
 struct RefineWork {
   static constexpr u32 kThreads = 256;
   TieView ties;
-  const float* size_factor;
+  Scales scales;
+  Level* levels;
   BatchView batch;
   RankingView ranking;
   u32 most_keys;
@@ -76,14 +77,12 @@ struct RefineWork {
     const u32 count = ranking.end[index] - query.first_key;
     const u32 slots = HashedRanks::slots_for(count);
     u32* table = tables + number * table_words();
-    Refiner<HashedRanks>{ties,
-                         size_factor,
-                         {table, table + slots, slots},
-                         candidates + u64{number} * most_keys,
-                         ranking.keys + query.first_key,
-                         count,
-                         query.seeds}
-        .run(team);
+    Candidate* own = candidates + u64{number} * most_keys;
+    const HashedRanks ranks{table, table + slots, slots};
+    const u32 size =
+        Refiner<HashedRanks>{ties, scales, ranks, own, ranking.keys + query.first_key, count, query.seeds}
+            .run(team, scales.report_all ? levels + index * scales.count : nullptr);
+    team.once([&] { ranking.end[index] = query.first_key + size; });
   }
 };
 
@@ -122,8 +121,11 @@ class TeamEngine final : public PreparedEngine<Device> {
     }
     device().sort_segments(keys, begins.data(), ends.data(), size);
     ranking.keys = keys.data();
-    if (plan.refined) refine(plan, view, batch.most_keys, ranking);
-    return collect(view, ranking);
+    const auto levels = device().template allocate<Level>(plan.nested ? size * plan.scales : 0);
+    if (plan.scales > 0) refine(plan, view, batch.most_keys, ranking, levels.data());
+    Answers answers = collect(view, ranking);
+    answers.levels = device().download(levels.data(), levels.size());
+    return answers;
   }
 
   // The steps are public only because nvcc refuses device lambdas in private members.
@@ -201,9 +203,11 @@ class TeamEngine final : public PreparedEngine<Device> {
     }
   }
 
-  void refine(const Plan& plan, const BatchView& batch, u32 most_keys, const RankingView& ranking) {
+  void refine(const Plan& plan, const BatchView& batch, u32 most_keys, const RankingView& ranking,
+              Level* levels) {
     const auto size_factor = device().share(plan.size_factor);
-    RefineWork work{this->model().ties, size_factor.data(), batch, ranking, most_keys, nullptr, nullptr};
+    const Scales scales{size_factor.data(), plan.scales, plan.core_scale, plan.nested};
+    RefineWork work{this->model().ties, scales, levels, batch, ranking, most_keys, nullptr, nullptr};
     const u32 teams = teams_for<RefineWork>(batch.size, 0,
                                             most_keys * sizeof(Candidate) + work.table_words() * sizeof(u32));
     const auto candidates = device().template allocate<Candidate>(u64{teams} * most_keys);
@@ -218,11 +222,7 @@ class TeamEngine final : public PreparedEngine<Device> {
     const auto offset_array = device().template allocate<u32>(batch.size + 1);
     u32* offsets = offset_array.data();
     device().for_each(batch.size, [=] SW_HD(std::size_t index) {
-      u32 kept = batch.queries[index].first_key;
-      for (u32 at = kept; at < ranking.end[index]; ++at) {
-        if (ranking.keys[at] != Key::kDropped) ranking.keys[kept++] = ranking.keys[at];
-      }
-      offsets[index] = kept - batch.queries[index].first_key;
+      offsets[index] = ranking.end[index] - batch.queries[index].first_key;
     });
     const u32 members = device().counts_to_offsets(offsets, batch.size);
     const auto packed_array = device().template allocate<u64>(members);
@@ -232,8 +232,11 @@ class TeamEngine final : public PreparedEngine<Device> {
         packed[offsets[index] + at] = ranking.keys[batch.queries[index].first_key + at];
       }
     });
-    return {device().download(packed, members), device().download(offsets, batch.size),
-            device().download(offsets + 1, batch.size), device().download(ranking.squares, batch.size)};
+    return {device().download(packed, members),
+            device().download(offsets, batch.size),
+            device().download(offsets + 1, batch.size),
+            device().download(ranking.squares, batch.size),
+            {}};
   }
 
  private:

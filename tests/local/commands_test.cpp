@@ -43,6 +43,12 @@ TEST_F(LocalCommands, WriteEachFormat) {
   EXPECT_THAT(table.out, StartsWith("seed\tnode\tscore\tz\tdegree\tis_seed\nHMMR\tHMMR\t0."));
   EXPECT_THAT(table.err, HasSubstr("a community of 3 on cpu"));
   EXPECT_EQ(run("local", "--seed IL-1β --format gmt").out, "IL-1β\tsize=3\tIL-1β\t007\theat shock 70\n");
+  EXPECT_THAT(run("local", "--seed HMMR --nested").out, HasSubstr("is_seed\tlevel\tsharpness\nHMMR\tHMMR\t"));
+  EXPECT_THAT(run("local", "--seed HMMR --nested --format gmt").out,
+              StartsWith("HMMR/1\tsize=3 sharpness=0."));
+  EXPECT_EQ(nlohmann::json::parse(
+                run("local", "--seed HMMR --nested --format json").out)["communities"][0]["level"],
+            1);
   EXPECT_THAT(run("local", "--seed HMMR --format graphml").out, HasSubstr("</graphml>"));
 
   EXPECT_EQ(
@@ -76,10 +82,10 @@ TEST_F(LocalCommands, RefuseBadOptionsByName) {
   expect_refused("local", "--seed hmmr", "did you mean HMMR?");
   expect_refused("local", "--seed AUKRA", "did you mean AURKA?");
   expect_refused("local", "", "--seed");
-  for (const std::string flag :
-       {"--restart 0", "--restart nan", "--layer-change 1.5", "--walkers 0", "--walkers -1",
-        "--cascades 999999999", "--cut top:0", "--cut best", "--resolution -1", "--method guess",
-        "--threads -2", "--layer-weight ppi", "--layer-weight ppi=-1", "--layer-weight rna=2"}) {
+  for (const std::string flag : {"--restart 0", "--restart nan", "--layer-change 1.5", "--walkers 0",
+                                 "--walkers -1", "--cascades 999999999", "--cut top:0", "--cut best",
+                                 "--nested --cut none", "--resolution -1", "--method guess", "--threads -2",
+                                 "--layer-weight ppi", "--layer-weight ppi=-1", "--layer-weight rna=2"}) {
     expect_refused("scan", flag, flag.substr(0, flag.find(' ')));
   }
   if (!gpu_status().gpu) expect_refused("scan", "--device cuda", "no usable GPU");

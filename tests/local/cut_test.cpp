@@ -79,9 +79,55 @@ TEST(Cut, RefinedFollowsItsDefinition) {
     LocalOptions search = options_with(Method::exact, Kind::refined);
     search.resolution = 0.1 + 0.3 * static_cast<double>(trial % 3);
     EXPECT_EQ(nodes_of(model.local({"", {0}}, search)),
-              plain_refined_cut(tie_weights(DenseModel(network)), order, search.resolution))
+              plain_refined_cut(tie_weights(DenseModel(network)), order, *search.resolution))
         << trial;
   }
+}
+
+TEST(Cut, LevelsNestAndTheDefaultIsTheBroadestUnlessBlurred) {
+  int narrowed = 0, kept = 0;
+  for (u64 trial = 0; trial < 6; ++trial) {
+    const Network network = small_multiplex(trial, 60, 1 + trial % 2);
+    const Matrix ties = tie_weights(DenseModel(network));
+    LocalModel model(network, {}, on_cpu());
+    LocalOptions search = options_with(Method::exact, Kind::refined);
+    for (const SeedSet& seed : every_seed(network)) {
+      search.nested = true;
+      const std::vector<Community> levels = scan_all(model, {&seed, 1}, search);
+      Nodes outer = nodes_of(model.local(seed, options_with(Method::exact)));
+      const Nodes reached = outer;
+      const auto sharpness_of = [&](const Nodes& inner) {
+        double least_inside = 1, most_outside = 0;
+        for (const NodeId node : reached) {
+          double share = 0;
+          for (const NodeId member : inner)
+            share += ties[node][member] / std::accumulate(ties[node].begin(), ties[node].end(), 0.0);
+          if (inner.contains(node)) least_inside = std::min(least_inside, share);
+          if (!inner.contains(node)) most_outside = std::max(most_outside, share);
+        }
+        return least_inside - most_outside;
+      };
+      for (const Community& level : levels) {
+        const Nodes inner = nodes_of(level);
+        ASSERT_TRUE(std::includes(outer.begin(), outer.end(), inner.begin(), inner.end()));
+        ASSERT_TRUE(level.level == 1 || inner.size() < outer.size());
+        EXPECT_NEAR(level.sharpness, sharpness_of(inner), 1e-5);
+        outer = inner;
+      }
+      search.nested = false;
+      const Nodes chosen = nodes_of(model.local(seed, search));
+      EXPECT_TRUE(std::any_of(levels.begin(), levels.end(),
+                              [&](const Community& level) { return nodes_of(level) == chosen; }));
+      LocalOptions broad = search;
+      broad.resolution = 0.1;
+      const Nodes unnarrowed = nodes_of(model.local(seed, broad));
+      EXPECT_LE(chosen.size(), unnarrowed.size());
+      EXPECT_TRUE(chosen == unnarrowed || sharpness_of(unnarrowed) < 0.1);
+      ++(chosen == unnarrowed ? kept : narrowed);
+    }
+  }
+  EXPECT_GT(narrowed, 0);
+  EXPECT_GT(kept, 0);
 }
 
 TEST(Cut, ZscoreAndTopArePartsOfTheWholeRanking) {

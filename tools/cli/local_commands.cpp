@@ -69,7 +69,10 @@ void add_shared_flags(CLI::App& command, LocalFlags& flags) {
       ->group("Cut");
   command
       .add_option("--resolution", flags.search.resolution,
-                  "Of the refined cut, 0 to 2; higher gives smaller communities")
+                  "Of the refined cut, 0 to 2; higher gives smaller communities. By default from the data")
+      ->group("Cut");
+  command
+      .add_flag("--nested", flags.search.nested, "Give every level of the refined cut, with its sharpness")
       ->group("Cut");
   add_output_flags(command, flags.common);
   add_format_flag(command, flags.common);
@@ -87,7 +90,8 @@ RunRecord record_of(const std::string& command, const LocalFlags& flags) {
                             {"cascades", std::uint64_t{flags.search.cascades}},
                             {"tolerance", flags.search.tolerance},
                             {"cut", flags.search.cut.name()},
-                            {"resolution", flags.search.resolution}});
+                            {"nested", flags.search.nested}});
+  if (flags.search.resolution) record.parameters.emplace_back("resolution", *flags.search.resolution);
   for (const auto& [layer, weight] : flags.model.layer_weights)
     record.parameters.emplace_back("layer_weight:" + layer, weight);
   if (!flags.seed_file.empty()) record.parameters.emplace_back("seeds", flags.seed_file);
@@ -103,14 +107,14 @@ std::vector<SeedSet> choose_seeds(const LocalFlags& flags, bool as_one, const Ne
   return as_one ? std::vector{join_seeds(network, matched.sets, flags.seed_file)} : matched.sets;
 }
 
-std::string describe(const ScanReport& report) {
+std::string describe(const ScanReport& report, std::size_t seeds) {
   const auto communities = static_cast<double>(report.communities);
   const std::string found =
       report.communities == 1
           ? fmt::format("a community of {}", report.members)
           : fmt::format("{} communities of mean size {:.1f}, at {:.0f} seeds/s", report.communities,
                         static_cast<double>(report.members) / communities,
-                        communities / report.search_seconds);
+                        static_cast<double>(seeds) / report.search_seconds);
   return fmt::format("{} on {}: model {:.3f} s, search {:.3f} s", found, report.device, report.model_seconds,
                      report.search_seconds);
 }
@@ -127,13 +131,13 @@ void find_communities(const std::string& command, LocalFlags& flags) {
 
   flags.common.run.on_progress = [&](const Progress& progress) { console.show(progress); };
   LocalModel model(network, flags.model, flags.common.run);
-  CommunityWriter writer(file, flags.common.output_format(), network, record_of(command, flags),
-                         flags.common.run.threads);
+  CommunityWriter writer(file, flags.common.output_format(), flags.search.nested, network,
+                         record_of(command, flags), flags.common.run.threads);
   const ScanReport report =
       model.scan(seeds, flags.search, [&](std::span<const Community> found) { writer.add(found); });
   writer.finish();
   file.commit();
-  console.finish(describe(report));
+  console.finish(describe(report, seeds.size()));
 }
 
 }  // namespace
