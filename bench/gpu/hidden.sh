@@ -12,7 +12,7 @@ same_bytes() {
 }
 
 stratawalk generate hidden --nodes 180000 -o large.tsv --quiet
-same_bytes large.tsv
+same_bytes large.tsv --strata 2
 
 if [[ -d $DATA/human ]]; then
   same_bytes "$DATA"/human/{ppi,pathways,coexpression}.tsv.gz

@@ -58,8 +58,38 @@ std::vector<Members> members_of(const Cover& cover) {
   return communities;
 }
 
+Cover without_overlaps(const Cover& cover) {
+  Cover partition{std::vector<u32>(cover.count()), {}, std::vector<u32>(node_count(cover))};
+  for (NodeId node = 0; node < partition.labels.size(); ++node) {
+    const u32 label = partition.labels[node] = first_label(cover, node);
+    if (label != kNone) ++partition.sizes[label];
+  }
+  return partition;
+}
+
 bool is_larger(const Members& a, const Members& b) {
   return a.size() != b.size() ? a.size() > b.size() : a < b;
+}
+
+double edge_agreement(const Graph& graph, const Cover& a, const Cover& b) {
+  const std::vector<u32> label_a = without_overlaps(a).labels;
+  const std::vector<u32> label_b = without_overlaps(b).labels;
+  u64 all = 0, in_a = 0, in_b = 0, in_both = 0;
+  for (NodeId node = 0; node < graph.node_count(); ++node) {
+    for (u32 arc = graph.node_arcs[node]; arc < graph.node_arcs[node + 1] && graph.arc_target[arc] < node;
+         ++arc) {
+      const u64 weight = graph.weight(arc);
+      const u64 by_a = u64{label_a[graph.arc_target[arc]] == label_a[node]} * u64{label_a[node] != kNone};
+      const u64 by_b = u64{label_b[graph.arc_target[arc]] == label_b[node]} * u64{label_b[node] != kNone};
+      all += weight;
+      in_a += weight * by_a;
+      in_b += weight * by_b;
+      in_both += weight * by_a * by_b;
+    }
+  }
+  if (in_both == 0 || in_both == all) return in_both == 0 ? 0 : 1;
+  const double chance = static_cast<double>(in_a * in_b) / static_cast<double>(all);
+  return (static_cast<double>(in_both) - chance) / (static_cast<double>(in_a + in_b) / 2 - chance);
 }
 
 Likeness compare(const Cover& a, const Cover& b) {

@@ -19,6 +19,9 @@ Cover make_cover(u32 nodes, std::span<const Members> communities);
 std::vector<Members> members_of(const Cover& cover);
 std::span<const u32> labels_of(const Cover& cover, NodeId node);
 
+/// The partition that keeps each node in its first community.
+Cover without_overlaps(const Cover& cover);
+
 /// Largest first, and then by members.
 bool is_larger(const Members& a, const Members& b);
 
@@ -30,5 +33,10 @@ struct Likeness {
 
 /// Where communities overlap, a node counts in its first. Nodes that neither cover holds do not count.
 Likeness compare(const Cover& a, const Cover& b);
+
+/// Cohen's kappa of two covers' verdicts on which edges lie inside a community: 1 for equal verdicts, about
+/// 0 for unrelated ones. Unlike the Rand index, it does not mind the arbitrary way in which modularity
+/// lumps together small communities that have few edges between them.
+double edge_agreement(const Graph& graph, const Cover& a, const Cover& b);
 
 }  // namespace stratawalk::hidden

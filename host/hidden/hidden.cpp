@@ -42,8 +42,8 @@ struct Plan {
 bool gains_from_gpu(const Graph& graph, const HiddenOptions& options, const RunOptions& run,
                     const Plan& plan) {
   // A detection takes a GPU some milliseconds whatever its size, and other bases run mostly on the host.
-  constexpr double kCpuSecondsPerArc = 25e-9;
-  constexpr double kGpuSecondsAtLeast = 0.004;
+  constexpr double kCpuSecondsPerArc = 40e-9;
+  constexpr double kGpuSecondsAtLeast = 0.005;
   const double saved = static_cast<double>(graph.arc_target.size()) * kCpuSecondsPerArc -
                        kGpuSecondsAtLeast * thread_count(run.threads);
   const bool on_host = options.custom_base || options.base == Base::link;
@@ -109,7 +109,7 @@ HiddenResult find_hidden(const Network& network, const HiddenOptions& options, c
   std::span<Strata> runs = runs_of(0);
   if (plan.counts.size() > 1) {
     for (std::size_t trial = 0; trial < plan.counts.size(); ++trial)
-      result.trials.push_back(judge_trial(runs_of(trial)));
+      result.trials.push_back(judge_trial(graph, runs_of(trial)));
     const StrataChoice choice = choose_strata(result.trials);
     result.choice = choice.reason;
     runs = runs_of(choice.strata - 1).first(1 + options.repeats);
@@ -124,7 +124,7 @@ HiddenResult find_hidden(const Network& network, const HiddenOptions& options, c
 
   for (const FoundStratum& stratum : runs[0]) result.strata.push_back({stratum.modularity, std::nullopt});
   if (runs.size() > 1) {
-    const std::vector<double> agreement = agreements(runs);
+    const std::vector<double> agreement = agreements(graph, runs);
     for (std::size_t at = 0; at < agreement.size(); ++at) result.strata[at].agreement = agreement[at];
     add_reproducibility(result, graph.node_count(), runs.subspan(1), thread_count(run.threads));
   } else if (options.repeats > 0) {

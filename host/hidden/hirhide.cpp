@@ -13,6 +13,8 @@ namespace {
 
 /// Refinement stops early once a round leaves every stratum this close to what it was.
 constexpr double kSettled = 0.99;
+/// It also stops after this many rounds that bring no better sum of modularities.
+constexpr int kPatience = 6;
 
 /// Strata cut across each other when their nesting is under this; unrelated ones have about 0.
 constexpr double kCrossing = 0.03;
@@ -76,14 +78,18 @@ std::vector<FoundStratum> HirHide::find_strata(int count, u64 key) {
   }
   std::vector<FoundStratum> best(strata.begin(), strata.end());
   bool settled = count == 1;
-  for (int round = 0; round < options_.rounds && !settled; ++round) {
+  for (int round = 1, best_round = 0; round <= std::min(options_.rounds, best_round + kPatience) && !settled;
+       ++round) {
     settled = true;
     for (int index = 0; index < count; ++index) {
-      Candidate found = find_stratum(strata, index, derive_key(derive_key(key, kRound, round + 1), index));
+      Candidate found = find_stratum(strata, index, derive_key(derive_key(key, kRound, round), index));
       settled = settled && is_settled(strata[index].to_weaken(), found.to_weaken());
       strata[index] = std::move(found);
     }
-    if (summed_modularity(strata) > summed_modularity(best)) best.assign(strata.begin(), strata.end());
+    if (summed_modularity(strata) > summed_modularity(best)) {
+      best.assign(strata.begin(), strata.end());
+      best_round = round;
+    }
   }
   std::stable_sort(best.begin(), best.end(),
                    [](const FoundStratum& a, const FoundStratum& b) { return a.modularity > b.modularity; });
@@ -119,7 +125,9 @@ HirHide::Candidate HirHide::assess(FoundStratum stratum) {
   engine_->restore();
   Candidate candidate{std::move(stratum), std::nullopt, {}};
   candidate.original_weights = engine_->measure(candidate.roots);
-  const std::vector<double> terms = modularity_terms(candidate.original_weights);
+  const std::vector<double> terms = candidate.roots.is_partition()
+                                        ? modularity_terms(candidate.original_weights)
+                                        : modularity_terms(without_overlaps(candidate.roots));
   candidate.modularity = std::accumulate(terms.begin(), terms.end(), 0.0);
   if (options_.weaken_at == WeakenAt::leaves) {
     candidate.leaves = leaves_of(candidate.forest, nodes_);

@@ -53,7 +53,7 @@ void run_side_by_side(const Graph& graph, const HiddenOptions& options, const Ru
     }
   };
   {
-    // Not OpenMP's threads, inside which each engine's own loops would run on one.
+    // Not OpenMP's threads, inside which a detector's own parallel loops would run on one.
     std::vector<std::jthread> others;
     for (int worker = 1; worker < workers; ++worker) others.emplace_back(work, false);
     work(true);

@@ -15,10 +15,10 @@ inline constexpr int kUsualStrata = 2;
 using Strata = std::vector<FoundStratum>;
 
 /// For each stratum of the first run, its agreement with its best match in each other run, averaged.
-std::vector<double> agreements(std::span<const Strata> runs);
+std::vector<double> agreements(const Graph& graph, std::span<const Strata> runs);
 
 /// There must be two runs or more.
-StrataTrial judge_trial(std::span<const Strata> runs);
+StrataTrial judge_trial(const Graph& graph, std::span<const Strata> runs);
 
 struct StrataChoice {
   int strata;

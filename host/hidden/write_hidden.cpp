@@ -60,8 +60,8 @@ class HiddenWriter {
   void json(const RunRecord& record) {
     std::vector<std::string> trials;
     for (const StrataTrial& trial : result_.trials) {
-      trials.push_back(fmt::format(R"({{"strata":{},"agreement":{:.6g},"weakest":{:.6g},"nested":{}}})",
-                                   trial.strata, trial.agreement, trial.weakest, trial.nested));
+      trials.push_back(fmt::format(R"({{"strata":{},"agreement":{:.6g},"nested":{},"faint":{}}})",
+                                   trial.strata, trial.agreement, trial.nested, trial.faint));
     }
     std::vector<std::string> strata;
     for (const Stratum& stratum : result_.strata) {

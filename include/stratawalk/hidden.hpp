@@ -56,17 +56,17 @@ struct HiddenCommunity {
 };
 
 struct Stratum {
-  double modularity = 0;  ///< Of its roots, on the original graph.
-  /// The adjusted Rand index of its roots and their best match in an independent run.
+  double modularity = 0;  ///< Of its roots, on the original graph; a node in several counts in the largest.
+  /// Cohen's kappa with its best match in an independent run, on which edges lie inside a root.
   std::optional<double> agreement;
 };
 
 /// A number of strata that was tried.
 struct StrataTrial {
   int strata = 0;
-  double agreement = 0;  ///< The mean over its strata.
-  double weakest = 0;    ///< The least agreement of any.
+  double agreement = 0;  ///< That of its least reproducible stratum.
   bool nested = false;   ///< Whether one stratum was merely a level of another.
+  bool faint = false;    ///< Whether a stratum after the first rested on too few edges to be more than noise.
 };
 
 struct HiddenResult {

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "kernels/common/cpu_executor.hpp"
+#include "kernels/hidden/crew.hpp"
 #include "kernels/hidden/dense_tally.hpp"
 #include "kernels/hidden/engine_on.hpp"
 
@@ -10,12 +11,12 @@ namespace {
 
 class CpuSchedule : public CpuExecutor {
  public:
-  explicit CpuSchedule(int threads) : CpuExecutor(threads), tallies_(threads) {}
+  explicit CpuSchedule(int threads) : CpuExecutor(threads), crew_(threads), tallies_(threads) {}
 
   /// The optimiser's loops over nodes do too little for threads to pay, short of millions.
   template <class Body>
   void for_each(std::size_t count, const Body& body) const {
-    parallel_for(workers_for(count / 8), count, 1 << 14, [&](std::size_t index, int) { body(index); });
+    share_out(is_large(count / 8), count, 1 << 14, [&](std::size_t index, int) { body(index); });
   }
 
   template <class Body>
@@ -25,8 +26,8 @@ class CpuSchedule : public CpuExecutor {
 
   template <class Body>
   void for_each_row(const GraphView& graph, const Body& body) const {
-    parallel_for(workers_for(graph.arc_room), graph.nodes, grain_for(graph.nodes),
-                 [&](std::size_t node, int) { body(static_cast<u32>(node)); });
+    share_out(is_large(graph.arc_room), graph.nodes, grain_for(graph.nodes),
+              [&](std::size_t node, int) { body(static_cast<u32>(node)); });
   }
 
   /// Gives every node that is due one chance to move, and returns the sum of the gains they expected.
@@ -36,23 +37,23 @@ class CpuSchedule : public CpuExecutor {
     const u32 grain = threads() == 1 ? kLongestBlock : grain_for(nodes);
     blocks_.resize(divide_up(nodes, grain));
     if (order_.size() < nodes) order_ = HostArray<u32>(nodes);
-    parallel_for(workers_for(nodes), blocks_.size(), 1, [&](std::size_t block, int) {
+    share_out(is_large(nodes), blocks_.size(), 1, [&](std::size_t block, int) {
       deal(rule, block * grain, std::min<std::size_t>(nodes, (block + 1) * grain), blocks_[block]);
     });
     u64 due = 0;
     for (const Block& block : blocks_) due += block.step_begin[kSteps] - block.step_begin[0];
-    const int workers = workers_for(due * rule.graph.arc_room / std::max(nodes, 1U) / kSteps);
+    const bool large = is_large(due * rule.graph.arc_room / std::max(nodes, 1U) / kSteps);
 
     u64 gain = 0;
     for (u32 step = 0; step < kSteps && due > 0; ++step) {
-      parallel_for(workers, blocks_.size(), 1, [&](std::size_t block, int worker) {
+      share_out(large, blocks_.size(), 1, [&](std::size_t block, int worker) {
         const u32* begin = &blocks_[block].step_begin[step];
         tallies_[worker].reserve(nodes);
         blocks_[block].chosen =
             choose_nodes(rule, step, {order_.data() + begin[0], order_.data() + begin[1]}, tallies_[worker]);
       });
       if constexpr (Rule::kSettles) {
-        parallel_for(workers, blocks_.size(), 1, [&](std::size_t block, int) {
+        share_out(large, blocks_.size(), 1, [&](std::size_t block, int) {
           for (const u32 node : movers(blocks_[block], step)) rule.settle(node);
         });
       }
@@ -86,7 +87,7 @@ class CpuSchedule : public CpuExecutor {
     u32 used = 0;
     const MergedArcs out{merged.rows.data(), merged.targets.data(), merged.weights.data(), &used};
     const u32 grain = std::max(1U, grain_for(count) / 8);
-    parallel_for(workers_for(arcs), divide_up(count, grain), 1, [&](std::size_t block, int worker) {
+    share_out(is_large(arcs), divide_up(count, grain), 1, [&](std::size_t block, int worker) {
       const u32 first = first_member[block * grain];
       const u32 last = first_member[std::min<std::size_t>(count, (block + 1) * grain)];
       tallies_[worker].reserve(graph.nodes);
@@ -104,7 +105,20 @@ class CpuSchedule : public CpuExecutor {
   };
 
   /// Waking threads costs about as much as a few thousand arcs.
-  int workers_for(u64 arcs) const { return arcs < 16384 ? 1 : threads(); }
+  static bool is_large(u64 arcs) { return arcs >= 8192; }
+
+  /// Calls `body(index, worker)` for each index below `count`, on all threads if the work is `large`.
+  template <class Body>
+  void share_out(bool large, std::size_t count, std::size_t grain, const Body& body) const {
+    const auto run_chunk = [&](std::size_t chunk, int worker) {
+      const std::size_t end = std::min(count, (chunk + 1) * grain);
+      for (std::size_t index = chunk * grain; index < end; ++index) body(index, worker);
+    };
+    const std::size_t chunks = divide_up(count, grain);
+    if (large && threads() > 1) return crew_.run(chunks, run_chunk);
+    for (std::size_t chunk = 0; chunk < chunks; ++chunk) run_chunk(chunk, 0);
+  }
+
   u32 grain_for(u32 nodes) const { return std::clamp<u32>(nodes / (16 * threads()), 16, kLongestBlock); }
   std::span<const u32> movers(const Block& block, u32 step) const {
     return {order_.data() + block.step_begin[step], block.chosen.movers};
@@ -125,6 +139,7 @@ class CpuSchedule : public CpuExecutor {
     for (u32 at = 0; at < count; ++at) order_[next[moves.due[due_nodes[at]] - 1]++] = due_nodes[at];
   }
 
+  mutable Crew crew_;
   std::vector<DenseTally> tallies_;
   std::vector<Block> blocks_;
   HostArray<u32> order_;

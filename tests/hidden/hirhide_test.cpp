@@ -137,7 +137,17 @@ TEST(HirHide, TellsOneStratumFromNone) {
       1U);
   const HiddenResult noise = find_hidden(random_network(200, 0.05, false, 1), {.rounds = 5});
   EXPECT_THAT(noise.choice, HasSubstr("nothing reproducible"));
-  EXPECT_LT(noise.strata[0].agreement.value(), 0.3);
+  EXPECT_LT(noise.strata[0].agreement.value(), 0.4);
+}
+
+TEST(HirHide, IsFooledNeitherByLumpedGroupsNorByTinyGraphs) {
+  const HiddenResult lumped =
+      find_hidden(generate_hidden({3000, {{{3000, 0.0005}, {10, 0.8}}}}).network, {.levels = 1, .rounds = 1});
+  EXPECT_EQ(lumped.strata.size(), 1U) << lumped.choice;
+  for (u64 seed = 0; seed < 5; ++seed) {
+    EXPECT_THAT(find_hidden(random_network(20, 0.2, false, seed)).choice,
+                testing::AnyOf(HasSubstr("chose 1"), HasSubstr("nothing")));
+  }
 }
 
 TEST(HirHide, RefinementRevealsHiCodesStrata) {
