@@ -50,7 +50,7 @@ def info(*arguments: object) -> tuple[float, float]:
 
 
 def peers() -> None:
-    """The peers stop at numbered ends, or a graph with repeats; stratawalk also sorts and merges the edges."""
+    """The peers stop at numbered ends, or a graph with repeats; stratawalk also sorts and merges."""
     import networkit
     import pandas
 

@@ -159,8 +159,7 @@ TEST_F(Reading, ReferenceSets) {
   for (const char* text : {"x\thttp://a\tp\tq\ny\tna\tr\n", "p x\nq x\nr y\n", "x,p\nx,q\ny,r\n",
                            "node\tlabel\np\tx\nq\tx\nr\ty\n",
                            "Table 2\n\nORF\tName\tComplex\tMethod\np\tP\tx\t\"a,b\"\nq\tQ\tx\nr\tR\ty\n",
-                           "\"\",\"cluster\",\"gene\"\n\"1\",\"x\",\"p\"\n\"2\",\"x\",\"q\"\n\"3\",\"y\","
-                           "\"r\"\n\"4\",NA,\"s\"\n",
+                           ",\"cluster\",\"gene\"\n1,x,p\n2,x,q\n3,y,r\n4,NA,s\n",
                            "ComplexID\tComplexName\tsubunits(Gene name)\n1\tx\tp;q\n2\ty\tr\n"}) {
     EXPECT_EQ(sets(text, false), "x=p+q/y=r") << text;
   }

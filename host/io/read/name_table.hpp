@@ -16,7 +16,7 @@ namespace stratawalk::reading {
 
 /// Numbers names as they come. Threads share one table, so memory does not grow with their number:
 /// finding a name takes no lock, and only adding one does.
-class NameTable {
+class NameTable {  // NOLINT(clang-analyzer-optin.performance.Padding): the lock has its own cache line.
  public:
   static constexpr std::size_t kBatch = 256;
   /// The number of a name that `name_problem` objects to.
