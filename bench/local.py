@@ -127,6 +127,8 @@ def quality(folder: Path) -> Rows:
         "Challenge 1000": ([challenge / "multiplex1000.tsv"], challenge / "blocks1000.txt"),
         "yeast against CYC": ([yeast / "biogrid.tsv", yeast / "krogan_core.tsv"], yeast / "cyc.txt"),
         "human against CORUM": ([*HUMAN], DATA / "human/corum.txt"),
+        "yeast against MIPS": ([yeast / "biogrid.tsv", yeast / "krogan_core.tsv"], yeast / "mips.txt"),
+        "YeastNet against CYC": ([yeast / "yeastnet.tsv"], yeast / "cyc.txt"),
     }
     for name, (arguments, reference) in cases.items():
         run(STRATAWALK, "scan", *arguments, "-o", folder / "all.gmt")
