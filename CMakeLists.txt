@@ -40,6 +40,7 @@ target_compile_definitions(stratawalk_internal INTERFACE STRATAWALK_VERSION="${P
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS host/*.cpp kernels/*.cpp)
 add_library(stratawalk STATIC ${library_sources})
 target_include_directories(stratawalk PUBLIC include)
+target_include_directories(stratawalk SYSTEM PRIVATE ${EIGEN_INCLUDE_DIR})
 target_link_libraries(stratawalk PRIVATE
   stratawalk_internal OpenMP::OpenMP_CXX ZLIB::ZLIB fmt::fmt hwy::hwy nlohmann_json::nlohmann_json
   EXPAT::EXPAT stratawalk_inflate ${CMAKE_DL_LIBS})

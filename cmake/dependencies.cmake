@@ -35,6 +35,14 @@ if(NOT RANDOM123_INCLUDE_DIR)
   set(RANDOM123_INCLUDE_DIR ${random123_SOURCE_DIR}/include)
 endif()
 
+find_path(EIGEN_INCLUDE_DIR Eigen/Eigenvalues PATH_SUFFIXES eigen3)
+if(NOT EIGEN_INCLUDE_DIR)
+  # Only its headers are needed, so its own build is left out.
+  FetchContent_Declare(eigen GIT_REPOSITORY https://gitlab.com/libeigen/eigen GIT_TAG 3.4.0 SOURCE_SUBDIR none)
+  FetchContent_MakeAvailable(eigen)
+  set(EIGEN_INCLUDE_DIR ${eigen_SOURCE_DIR})
+endif()
+
 # ISA-L inflates about three times as fast as zlib. Sanitized builds go without it, so that both are tested.
 find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h)
 find_library(ISAL_LIBRARY isal)

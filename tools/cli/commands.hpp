@@ -16,4 +16,6 @@ void add_doctor(CLI::App& app);
 void add_hidden(CLI::App& app);
 void add_generate_hidden(CLI::App& generate);
 
+void add_complexes(CLI::App& app);
+
 }  // namespace stratawalk::cli

@@ -43,6 +43,7 @@ int run(int argc, char** argv) {
   cli::add_doctor(app);
 
   cli::add_hidden(app);
+  cli::add_complexes(app);
 
   CLI::App& generate = *app.add_subcommand("generate", "Make a benchmark network with its truth");
   generate.require_subcommand(1);

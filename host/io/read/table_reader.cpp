@@ -42,6 +42,13 @@ std::string_view mitab_term(std::string_view cell) {
   return entry.substr(open + 1, entry.size() - open - 2);
 }
 
+// Genetic interactions get a layer of their own, as in BioGRID's tables. Their types have many names.
+bool is_genetic_mitab_row(Fields fields) {
+  constexpr std::size_t kTypeColumn = 11;
+  const std::string_view type = field_at(fields, kTypeColumn);
+  return contains(type, "genetic") || contains(type, "(sensu BioGRID)") || contains(type, "(sensu biogrid)");
+}
+
 // IntAct lists several scores, of which its own is the one that every row has.
 std::string_view mitab_score(std::string_view cell) {
   const std::size_t own = cell.find("intact-miscore:");
@@ -151,6 +158,7 @@ class TableReader {
       edge.target = mitab_node(edge.target);
       if (edge.weight) edge.weight = mitab_score(*edge.weight);
       if (edge.layer) edge.layer = mitab_term(*edge.layer);
+      if (!edge.layer && is_genetic_mitab_row(fields)) edge.layer = "genetic";
     }
     if ((layout_.kind == Kind::mitab || layout_.kind == Kind::biogrid) &&
         (edge.source == "-" || edge.target == "-")) {

@@ -1,0 +1,82 @@
+#include "stratawalk/complexes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "host/complexes/chance.hpp"
+#include "host/complexes/known.hpp"
+#include "host/complexes/ranking.hpp"
+#include "host/device/gpu.hpp"
+#include "host/require.hpp"
+
+namespace stratawalk {
+namespace {
+
+using namespace complexes;
+
+/// One CPU thread's seconds for the steps that a GPU would take over.
+double parallel_seconds(const Graph& graph) {
+  constexpr double kSecondsPerThinArc = 2e-6;
+  constexpr double kSecondsPerProduct = 0.4e-9;
+  const auto degree = [&](u32 node) { return graph.node_arcs[node + 1] - graph.node_arcs[node]; };
+  double seconds = 0;
+  for (u32 node = 0; node < graph.node_count(); ++node) {
+    seconds += kSecondsPerThinArc * std::min(degree(node), kMostDegree);
+    for (u32 arc = graph.node_arcs[node]; arc < graph.node_arcs[node + 1]; ++arc) {
+      seconds += kSecondsPerProduct * std::min(degree(node), degree(graph.arc_target[arc]));
+    }
+  }
+  return seconds;
+}
+
+}  // namespace
+
+void ComplexOptions::check() const {
+  require_within("--top", static_cast<double>(top), 0, 1e15);
+  require_within("--max-overlap", max_overlap, 0, 1);
+  if (screened_only && known.empty())
+    throw InputError("--screened needs complexes to learn from; give --known SETS");
+}
+
+ComplexResult find_complexes(const Network& network, const ComplexOptions& options, const RunOptions& run) {
+  options.check();
+  if (network.edge_count() == 0) throw InputError("the network has no edges, and so no complexes");
+  const std::vector<Members> known = sets_in(network, options.known, "--known");
+  const std::vector<Members> given = sets_in(network, options.candidates, "--candidates");
+  const int threads = thread_count(run.threads);
+  const Graph graph = sum_layers(network, threads);
+  const bool on_gpu = use_gpu(run, parallel_seconds(graph));
+  const std::unique_ptr<Engine> engine =
+      on_gpu ? gpu_table<GpuComplexesTable>().make_engine(run.gpu_memory) : make_cpu_engine(threads);
+
+  const Views views = make_views(graph, options.ingredients.neighbours, *engine, threads);
+  Pool pool = grow_candidates(views, options.ingredients, *engine, run);
+  for (const Members& members : given) pool.add(members, {1, 1});
+
+  ComplexResult result;
+  result.device = device_name(run, on_gpu);
+  result.candidates = pool.sets().count();
+  result.complexes = rank_candidates(graph, pool, merits(views, pool, options.ingredients, *engine), options);
+  if (options.top == 0) {
+    result.least_score = least_telling_score(network, graph, views, options, *engine, run);
+    std::erase_if(result.complexes, [&](const Complex& one) { return one.score < result.least_score; });
+  }
+  result.ranked = result.complexes.size();
+  result.compared = !known.empty();
+  if (!result.compared) return result;
+
+  mark_known(network, options.known, known, result.complexes);
+  result.trained_on = screen_new(graph, pool, known, result.complexes, run);
+  if (!options.screened_only) return result;
+  if (result.trained_on == 0 && result.ranked > 0) {
+    throw InputError(
+        "--screened: too few of the known complexes are connected in the network to learn from; "
+        "give ten or more, with three members or more each");
+  }
+  std::erase_if(result.complexes,
+                [](const Complex& one) { return !one.screening || !one.screening->passed; });
+  return result;
+}
+
+}  // namespace stratawalk

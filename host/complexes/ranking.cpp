@@ -1,0 +1,146 @@
+#include "host/complexes/ranking.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <queue>
+
+#include "host/complexes/set_index.hpp"
+#include "host/complexes/subgraph.hpp"
+
+namespace stratawalk::complexes {
+namespace {
+
+/// One view's measures of a set, as ratios.
+struct Shape {
+  Shape(const Measures& measures, double size) {
+    const double inner = std::max(1.0, static_cast<double>(measures.inner));
+    const double mean_hold = inner / size;
+    density = mean_hold / (size - 1) / kUnitWeight;
+    cohesion = inner / std::max(1.0, static_cast<double>(measures.volume));
+    weakest = static_cast<double>(measures.weakest_hold) / mean_hold;
+    outsiders = static_cast<double>(measures.outside_power) * kUnitWeight / (mean_hold * mean_hold);
+  }
+
+  double density;
+  double cohesion;   ///< The share of the members' strength that stays inside.
+  double weakest;    ///< The least hold of a member, where the mean member's is 1.
+  double outsiders;  ///< The sum of outsiders' squared holds, on that scale.
+};
+
+/// The coefficients were fitted to curated complexes; docs/complexes.md says to which.
+double merit(const Shape& plain, const Shape& supported, Support support, double size,
+             const Ingredients& use) {
+  double sum = 0;
+  if (use.support) sum += 0.09 * std::log(support.found) + 0.37 * support.coarse / support.found;
+  if (use.density) sum += std::log(plain.density) + 0.1 * std::log(supported.density) + 0.9 * std::log(size);
+  if (use.boundary) {
+    sum += 0.3 * plain.weakest - 0.65 * std::log1p(plain.outsiders) - 0.35 * std::log1p(supported.outsiders);
+    // Partners that are scattered count against a set far less than the sum above makes them.
+    sum -= 0.6 * std::log(std::max(plain.cohesion, 0.02));
+  }
+  return sum;
+}
+
+/// How a candidate overlaps the first `compared` of the list. Each part only grows with the list.
+struct Repetition {
+  u32 compared = 0;
+  u32 shared = 0;      ///< Members in common, summed.
+  double nearest = 0;  ///< The largest Jaccard similarity.
+  double squares = 0;  ///< The sum of their squares.
+
+  double penalty(double size) const { return 0.35 * nearest + 0.2 * shared / size + 0.9 * squares; }
+};
+
+/// Large, and hardly more than a tree: a bait with its preys.
+bool is_stringy(const Subgraph& subgraph) {
+  return subgraph.neighbours.size() > 12 && 2 * std::size_t{subgraph.arcs} < 5 * subgraph.neighbours.size();
+}
+
+void add_hiddenness(std::vector<Complex>& list, std::span<const double> modularity, u32 nodes) {
+  SetIndex usual(nodes);
+  for (const Complex& complex : list) {
+    if (complex.score >= kGoodScore) usual.add(complex.members);
+  }
+  std::vector<std::size_t> hides(list.size(), list.size());
+  for (std::size_t at = 0; at < list.size(); ++at) {
+    const Members& members = list[at].members;
+    usual.for_overlaps(members, [&](u32 other, u32 shared) {
+      const bool nested = shared == members.size() || shared == usual.size_of(other);
+      if (!nested && modularity[other] > modularity[at]) hides[other] = at;
+    });
+    const auto covered = std::ranges::count_if(members, [&](NodeId node) {
+      return std::ranges::any_of(usual.holders(node), [&](u32 other) { return hides[other] == at; });
+    });
+    list[at].hiddenness =
+        static_cast<double>(covered) / static_cast<double>(members.size()) * (1 + std::exp(-modularity[at]));
+  }
+}
+
+}  // namespace
+
+std::vector<double> merits(const Views& views, const Pool& pool, const Ingredients& ingredients,
+                           Engine& engine) {
+  engine.load(views.plain);
+  const std::vector<Measures> plain = engine.measure(pool.sets());
+  engine.load(views.supported);
+  const std::vector<Measures> supported = engine.measure(pool.sets());
+  std::vector<double> result(plain.size());
+  for (u32 set = 0; set < result.size(); ++set) {
+    const auto size = static_cast<double>(pool.members(set).size());
+    result[set] = merit({plain[set], size}, {supported[set], size}, pool.support(set), size, ingredients);
+  }
+  return result;
+}
+
+std::vector<Complex> rank_candidates(const Graph& graph, const Pool& pool, std::span<const double> merits,
+                                     const ComplexOptions& options) {
+  const std::vector<u64> strength = strengths(graph);
+  const auto total = static_cast<double>(std::accumulate(strength.begin(), strength.end(), u64{0}));
+  // A value in the queue is an upper bound, which is brought up to date when it comes to the top.
+  std::vector<std::pair<double, u32>> bounds(merits.size());
+  for (u32 set = 0; set < merits.size(); ++set) bounds[set] = {merits[set], ~set};
+  std::priority_queue queue(std::less<std::pair<double, u32>>{}, std::move(bounds));
+  std::vector<Repetition> repetitions(merits.size());
+  SetIndex listed(graph.node_count());
+  std::vector<Complex> list;
+  std::vector<double> modularity;
+  // Hiddenness refers to all that score well, so those are listed, however few are asked for.
+  while (!queue.empty() && (std::ssize(list) < options.top || std::exp(queue.top().first) >= kGoodScore)) {
+    const auto [bound, tie] = queue.top();
+    queue.pop();
+    const u32 set = ~tie;
+    const std::span<const NodeId> members = pool.members(set);
+    const auto size = static_cast<double>(members.size());
+    Repetition& repetition = repetitions[set];
+    const auto count_overlap = [&](u32 other, u32 shared) {
+      const double jaccard = shared / (size + listed.size_of(other) - shared);
+      repetition.shared += shared;
+      repetition.nearest = std::max(repetition.nearest, jaccard);
+      repetition.squares += jaccard * jaccard;
+    };
+    listed.for_overlaps(members, count_overlap, std::exchange(repetition.compared, list.size()));
+    if (repetition.nearest > options.max_overlap) continue;
+    const double value = merits[set] - (options.ingredients.novelty ? repetition.penalty(size) : 0);
+    if (value < bound) {
+      queue.emplace(value, tie);
+      continue;
+    }
+    const Subgraph subgraph(graph, strength, members);
+    if (!subgraph.is_connected() || is_stringy(subgraph)) continue;
+    listed.add(members);
+    Complex& complex = list.emplace_back();
+    complex.members.assign(members.begin(), members.end());
+    complex.rank = list.size();
+    complex.score = std::exp(value);
+    complex.found = pool.support(set).found;
+    complex.density = subgraph.density();
+    const double share = static_cast<double>(subgraph.volume) / total;
+    modularity.push_back(static_cast<double>(subgraph.inner) / total - share * share);
+  }
+  add_hiddenness(list, modularity, graph.node_count());
+  if (options.top > 0 && std::ssize(list) > options.top) list.resize(options.top);
+  return list;
+}
+
+}  // namespace stratawalk::complexes

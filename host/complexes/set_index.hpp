@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "kernels/common/portable.hpp"
+#include "stratawalk/network.hpp"
+
+namespace stratawalk::complexes {
+
+/// Sets, numbered as they are added, by the nodes they hold.
+class SetIndex {
+ public:
+  explicit SetIndex(std::size_t nodes) : holders_(nodes) {}
+
+  void add(std::span<const NodeId> members) {
+    for (const NodeId node : members) holders_[node].push_back(sizes_.size());
+    sizes_.push_back(members.size());
+    shared_.push_back(0);
+  }
+
+  u32 size_of(u32 set) const { return sizes_[set]; }
+  const std::vector<u32>& holders(NodeId node) const { return holders_[node]; }
+
+  /// Calls `visit(set, members in common)` for each set that has any, from number `first` on.
+  template <class Visit>
+  void for_overlaps(std::span<const NodeId> members, const Visit& visit, u32 first = 0) {
+    met_.clear();
+    for (const NodeId node : members) {
+      for (auto set = holders_[node].rbegin(); set != holders_[node].rend() && *set >= first; ++set) {
+        if (shared_[*set]++ == 0) met_.push_back(*set);
+      }
+    }
+    for (const u32 set : met_) visit(set, std::exchange(shared_[set], 0));
+  }
+
+ private:
+  std::vector<std::vector<u32>> holders_;
+  std::vector<u32> sizes_;
+  std::vector<u32> shared_;
+  std::vector<u32> met_;
+};
+
+}  // namespace stratawalk::complexes

@@ -1,0 +1,156 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "commands.hpp"
+#include "network_flags.hpp"
+#include "stratawalk/complexes.hpp"
+
+namespace stratawalk::cli {
+namespace {
+
+const Choices<bool Ingredients::*> kIngredients = {
+    {"neighbours", &Ingredients::neighbours}, {"scales", &Ingredients::scales},
+    {"support", &Ingredients::support},       {"density", &Ingredients::density},
+    {"boundary", &Ingredients::boundary},     {"novelty", &Ingredients::novelty}};
+
+struct ComplexFlags {
+  NetworkFlags network;
+  CommonFlags common;
+  ComplexOptions options;
+  std::vector<std::string> known;
+  std::vector<std::string> candidates;
+  std::vector<std::string> without;
+  bool genetic = false;
+
+  std::vector<std::string> inputs() const {
+    std::vector<std::string> files = network.inputs();
+    for (const auto* more : {&known, &candidates}) files.insert(files.end(), more->begin(), more->end());
+    return files;
+  }
+};
+
+/// Sets of several files get their file's name before their own, which may be only a number.
+std::vector<NamedSet> read_all(const std::vector<std::string>& paths, const Network& network,
+                               Console& console) {
+  std::vector<NamedSet> all;
+  for (const std::string& path : paths) {
+    std::vector<NamedSet> sets = read_sets(path, network);
+    const auto is_present = [&](const std::string& name) { return network.find_node(name).has_value(); };
+    const auto present = std::ranges::count_if(
+        sets, [&](const NamedSet& set) { return std::ranges::any_of(set.members, is_present); });
+    const std::string line =
+        fmt::format("{}: {} sets, {} with a member in the network", path, sets.size(), present);
+    present > 0 ? console.say(line) : console.warn(line);
+    for (NamedSet& set : sets) {
+      if (paths.size() > 1) set.name = std::filesystem::path(path).stem().string() + ":" + set.name;
+      all.push_back(std::move(set));
+    }
+  }
+  return all;
+}
+
+RunRecord record_of(const ComplexFlags& flags) {
+  const auto joined = [](const std::vector<std::string>& words) {
+    return fmt::to_string(fmt::join(words, "; "));
+  };
+  const auto top = static_cast<std::uint64_t>(flags.options.top);
+  RunRecord record = run_record("complexes", flags.network, flags.common);
+  record.inputs = flags.inputs();
+  record.parameters.insert(record.parameters.end(),
+                           {{"top", top > 0 ? RunRecord::Value(top) : std::string("auto")},
+                            {"max_overlap", flags.options.max_overlap},
+                            {"genetic", flags.genetic},
+                            {"known", joined(flags.known)},
+                            {"screened", flags.options.screened_only},
+                            {"candidates", joined(flags.candidates)},
+                            {"without", joined(flags.without)}});
+  return record;
+}
+
+void summarise(Console& console, const ComplexOptions& options, const ComplexResult& result) {
+  if (options.top == 0) {
+    console.say(
+        fmt::format("{} candidates; listing those that score {:.3g} or more{}; --top N sets the length",
+                    result.candidates, result.least_score,
+                    result.least_score > kGoodScore ? ", since lower scores are common by chance" : ""));
+  } else if (result.ranked < static_cast<std::size_t>(options.top)) {
+    console.say(fmt::format("--top {}: there are only {} distinct complexes", options.top, result.ranked));
+  }
+  if (!result.compared || result.ranked == 0) return;
+  const auto known = std::ranges::count_if(result.complexes, &Complex::known);
+  if (!options.screened_only) console.say(fmt::format("{} known, {} new", known, result.ranked - known));
+  if (result.trained_on == 0) {
+    return console.warn(
+        "new complexes are not screened: that needs ten known ones that are connected in the network, and "
+        "subgraphs unlike them");
+  }
+  const auto passed = std::ranges::count_if(
+      result.complexes, [](const Complex& one) { return one.screening && one.screening->passed; });
+  console.say(
+      fmt::format("{} new ones pass the screen, learned from {} known complexes", passed, result.trained_on));
+}
+
+void run_complexes(ComplexFlags& flags) {
+  Console console(flags.common.quiet);
+  OutputFile file(flags.common.output, flags.inputs());
+  Network network = load_network(flags.network, flags.common, console);
+  if (!flags.genetic && flags.network.layers.empty()) {
+    const std::size_t edges = network.edge_count();
+    const std::vector<std::string> removed = remove_genetic_layers(network);
+    if (!removed.empty()) {
+      console.say(fmt::format("left out {} genetic interactions (layer {}); --genetic keeps them",
+                              edges - network.edge_count(), fmt::join(removed, ", ")));
+    }
+  }
+  ComplexOptions& options = flags.options;
+  for (const auto& ingredient : kIngredients) {
+    options.ingredients.*ingredient.second = std::ranges::count(flags.without, ingredient.first) == 0;
+  }
+  options.known = read_all(flags.known, network, console);
+  options.candidates = read_all(flags.candidates, network, console);
+  RunOptions run = flags.common.run;
+  run.on_progress = [&](const Progress& progress) { console.show(progress); };
+  const ComplexResult result = find_complexes(network, options, run);
+  write_complexes(file, flags.common.output_format(), network, result, record_of(flags));
+  file.commit();
+  summarise(console, options, result);
+  console.finish(fmt::format("{} complexes on {}", result.complexes.size(), result.device));
+}
+
+}  // namespace
+
+void add_complexes(CLI::App& app) {
+  const auto flags = std::make_shared<ComplexFlags>();
+  CLI::App& command =
+      *app.add_subcommand("complexes", "Predict protein complexes: overlapping, non-redundant, best first");
+  add_network_flags(command, flags->network);
+  const auto add_list = [&](const char* flag, std::vector<std::string>& values, const char* type,
+                            const char* help) {
+    return command.add_option(flag, values, help)->allow_extra_args(false)->type_name(type)->default_str("");
+  };
+  command
+      .add_option("--top", flags->options.top,
+                  "The first N of the ranking; by default, those that score well")
+      ->check(CLI::Range(std::int64_t{1}, std::int64_t{1'000'000'000}).description(""))
+      ->type_name("N")
+      ->default_str("");
+  command.add_option("--max-overlap", flags->options.max_overlap,
+                     "The largest Jaccard similarity of two in the list");
+  command.add_flag("--genetic", flags->genetic, "Keep genetic interactions");
+  CLI::Option* known =
+      add_list("--known", flags->known, "SETS", "Mark known complexes and screen the new; repeatable");
+  command
+      .add_flag("--screened", flags->options.screened_only,
+                "Write only the new complexes that pass the screen")
+      ->needs(known);
+  add_list("--candidates", flags->candidates, "SETS", "Rank these sets too; repeatable");
+  add_list("--without", flags->without, "", "Leave out a part of the method, to measure it")
+      ->check(CLI::IsMember(kIngredients));
+  add_run_flags(command, flags->common);
+  add_output_flags(command, flags->common);
+  add_format_flag(command, flags->common);
+  command.callback([flags] { run_complexes(*flags); });
+}
+
+}  // namespace stratawalk::cli
