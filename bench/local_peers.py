@@ -70,7 +70,7 @@ class BatchedScipy:
             visits += arrived
             leaving = self.change @ arrived
         visits += self.move @ leaving / RESTART
-        return np.asarray(self.at_node @ visits) * np.float32(RESTART / (1 + RESTART))
+        return np.asarray(self.at_node @ visits * (RESTART / (1 + RESTART)), dtype=np.float32)
 
 
 def multixrank_command(multiplex: Multiplex, seed: str, folder: Path) -> list[str]:
