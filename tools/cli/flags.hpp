@@ -37,8 +37,8 @@ CLI::Option* add_choice(CLI::App& app, const std::string& flag, Value& value, co
     }
   };
   return app.add_option_function<std::string>(flag, assign, help)
-      ->transform(CLI::IsMember(words, CLI::ignore_case))
-      ->type_name("")
+      ->transform(CLI::IsMember(words, CLI::ignore_case).description(""))
+      ->type_name(CLI::detail::join(words, "|"))
       ->default_str(name_of(choices, value));
 }
 

@@ -64,7 +64,7 @@ void add_shared_flags(CLI::App& command, LocalFlags& flags) {
       .add_option_function<std::string>(
           "--cut", [&flags](const std::string& text) { flags.search.cut = Cut::parse(text); },
           "Which nodes are members")
-      ->type_name("{refined,zscore,top:N,none}")
+      ->type_name("refined|zscore|top:N|none")
       ->default_str(flags.search.cut.name())
       ->group("Cut");
   command
