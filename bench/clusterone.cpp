@@ -28,7 +28,8 @@ double transitivity(const std::vector<Row>& rows) {
   return closed / paths;
 }
 
-Cluster grow(const std::vector<Row>& rows, const std::vector<double>& strength, double least_density, NodeId seed) {
+Cluster grow(const std::vector<Row>& rows, const std::vector<double>& strength, double least_density,
+             NodeId seed) {
   Cluster cluster;
   Row attached;
   double inner = 0;
@@ -46,7 +47,8 @@ Cluster grow(const std::vector<Row>& rows, const std::vector<double>& strength, 
       const auto size = static_cast<double>(cluster.size());
       if (step < 0 && size == 1) continue;
       if (step > 0 && size >= 4 && inner + weight < least_density * size * (size + 1) / 2) continue;
-      const double after = (inner + step * weight) / (volume - inner + step * (strength[node] + kPenalty - weight));
+      const double after =
+          (inner + step * weight) / (volume - inner + step * (strength[node] + kPenalty - weight));
       if (after > best) best = after, chosen = node;
     }
     if (best == now) return cluster;

@@ -16,7 +16,7 @@ from common import BIN, DATA, SCORE, STRATAWALK, fastest_run, print_table, requi
 YEAST = DATA / "yeast"
 CYC, MIPS, CORUM = YEAST / "cyc.txt", YEAST / "mips.txt", DATA / "human" / "corum.txt"
 BIOGRID, KROGAN, PPI = YEAST / "biogrid.tsv", YEAST / "krogan_core.tsv", DATA / "human" / "ppi.tsv.gz"
-INGREDIENTS = ["neighbours", "scales", "support", "density", "boundary", "novelty"]
+INGREDIENTS = ["neighbours", "scales", "support", "density", "cohesion", "boundary", "novelty"]
 
 
 @dataclass

@@ -31,13 +31,17 @@ struct Shape {
 /// The coefficients were fitted to curated complexes; docs/complexes.md says to which.
 double merit(const Shape& plain, const Shape& supported, Support support, double size,
              const Ingredients& use) {
-  double sum = 0;
-  if (use.support) sum += 0.09 * std::log(support.found) + 0.37 * support.coarse / support.found;
-  if (use.density) sum += std::log(plain.density) + 0.1 * std::log(supported.density) + 0.9 * std::log(size);
+  double sum = 0.4;  // So that a good score is 1 or more.
+  if (use.support) sum += 0.07 * std::log(support.found) + 0.32 * support.coarse / support.found;
+  if (use.density) sum += std::log(plain.density) + 0.8 * std::log(size);
   if (use.boundary) {
-    sum += 0.3 * plain.weakest - 0.65 * std::log1p(plain.outsiders) - 0.35 * std::log1p(supported.outsiders);
-    // Partners that are scattered count against a set far less than the sum above makes them.
-    sum -= 0.6 * std::log(std::max(plain.cohesion, 0.02));
+    sum += 0.45 * plain.weakest - 0.4 * std::log1p(plain.outsiders) - 0.12 * std::log1p(supported.outsiders);
+  }
+  if (use.cohesion) {
+    // A set that keeps to itself gains. Below that, the last term gives back some of what the boundary
+    // took for many scattered partners, which well-studied proteins have.
+    sum += 0.12 * std::log(supported.cohesion) + 0.8 * std::log(std::max(plain.cohesion, 0.25)) -
+           0.48 * std::log(std::max(plain.cohesion, 0.02));
   }
   return sum;
 }
@@ -49,7 +53,7 @@ struct Repetition {
   double nearest = 0;  ///< The largest Jaccard similarity.
   double squares = 0;  ///< The sum of their squares.
 
-  double penalty(double size) const { return 0.35 * nearest + 0.2 * shared / size + 0.9 * squares; }
+  double penalty(double size) const { return 0.18 * shared / size + 0.85 * squares; }
 };
 
 /// Large, and hardly more than a tree: a bait with its preys.

@@ -19,6 +19,7 @@ struct Ingredients {
   bool scales = true;      ///< Grow at several scales, not one.
   bool support = true;     ///< Rank by how often a candidate was found,
   bool density = true;     ///< by its density and size,
+  bool cohesion = true;    ///< by the share of its weight that stays inside,
   bool boundary = true;    ///< by how little outsiders hold on to it,
   bool novelty = true;     ///< and by how little it repeats those above it.
 };

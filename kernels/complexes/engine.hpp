@@ -67,7 +67,7 @@ class Engine {
   /// For each arc of a symmetric graph, the dot product of the rows of its ends.
   virtual std::vector<u64> shared_weight(const std::vector<u32>& node_arcs, const std::vector<u32>& target,
                                          const std::vector<u32>& weight) = 0;
-  /// The graph that the next two work on. It must outlive their calls.
+  /// The graph that the next two work on. It must outlive their calls, and have as many nodes as the last.
   virtual void load(const ThinGraph& graph) = 0;
   virtual std::vector<Trail> search(const std::vector<Start>& starts, const Schedule& schedule) = 0;
   virtual std::vector<Measures> measure(const SetList& sets) = 0;

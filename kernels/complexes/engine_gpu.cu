@@ -6,10 +6,12 @@ namespace stratawalk::complexes {
 namespace {
 
 constexpr u32 kThreads = 64;  // Most nodes have fewer arcs, and barriers between two warps are cheap.
+constexpr u32 kTeamsPerMultiprocessor = 16;  // More would leave a search too few registers.
 constexpr u32 kMostTeams = 2048;
 
 template <class Work>
-__global__ void __launch_bounds__(kThreads) node_set_team_kernel(Work work, u32 items) {
+__global__ void __launch_bounds__(kThreads, kTeamsPerMultiprocessor)
+    node_set_team_kernel(Work work, u32 items) {
   for (u32 item = blockIdx.x; item < items; item += gridDim.x) work(BlockTeam<kThreads>{}, blockIdx.x, item);
 }
 

@@ -59,17 +59,22 @@ class EngineOn final : public Engine {
   void run(const Job& job, u32 items) {
     if (items == 0) return;
     const std::size_t nodes = strength_.size();
-    const u32 teams = std::min(items, device_.team_count(sizeof(Scratch) + nodes * sizeof(u32)));
-    const auto scratch = device_.template allocate<Scratch>(teams);
-    const auto slots = device_.template zeros<u32>(teams * nodes);
+    if (scratch_.size() == 0) {
+      const u32 teams = device_.team_count(sizeof(Scratch) + nodes * sizeof(u32));
+      scratch_ = device_.template zeros<Scratch>(teams);
+      slots_ = device_.template zeros<u32>(teams * nodes);
+    }
     const ThinView graph{static_cast<u32>(nodes), node_arcs_.data(), target_.data(), weight_.data(),
                          strength_.data()};
-    device_.run_teams(OnNodeSet<Job>{job, graph, scratch.data(), slots.data()}, teams, items);
+    device_.run_teams(OnNodeSet<Job>{job, graph, scratch_.data(), slots_.data()},
+                      static_cast<u32>(scratch_.size()), items);
   }
 
   Device device_;
   typename Executor::template Shared<u32> node_arcs_, target_, weight_;
   typename Executor::template Shared<u64> strength_;
+  typename Executor::template Array<Scratch> scratch_;
+  typename Executor::template Array<u32> slots_;
 };
 
 }  // namespace stratawalk::complexes

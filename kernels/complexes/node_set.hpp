@@ -2,6 +2,9 @@
 // Work is proportional to the arcs of the nodes moved, whatever the size of the graph.
 #pragma once
 
+#include <type_traits>
+
+#include "kernels/common/team.hpp"
 #include "kernels/complexes/engine.hpp"
 
 namespace stratawalk::complexes {
@@ -16,7 +19,8 @@ struct ThinView {
 
 /// A team's memory. A node gets a slot when it, or a neighbour, first joins. Slots count from 1.
 struct Scratch {
-  static constexpr u32 kSlots = kMostMoves * (kMostDegree + 1) + 1;
+  static constexpr u32 kBlock = 32;
+  static constexpr u32 kSlots = kMostMoves * (kMostDegree + 1) + kBlock;
   u32 used;
   u32 members[kMostSize];
   u32 node[kSlots];
@@ -69,9 +73,28 @@ class NodeSet {
   SW_HD u64 largest_inside(const Value& value) const {
     return team_.largest(size_, [&](u32 at) { return inside(at, value); });
   }
-  template <class Value>
-  SW_HD u64 largest_outside(const Value& value) const {
-    return team_.largest(used_, [&](u32 at) { return outside(at + 1, value); });
+  /// Only over the nodes that `passes(hold, strength)`, which a CPU asks of a block of them in vectors.
+  template <class Test, class Value>
+  SW_HD u64 largest_outside(const Test& passes, const Value& value) const {
+    constexpr u32 kBlock = std::is_base_of_v<SerialTeam, Team> ? Scratch::kBlock : 1;
+    return team_.largest(divide_up(used_, kBlock), [&](u32 block) {
+      const std::size_t first = 1 + std::size_t{block} * kBlock;
+      const auto passes_at = [&](std::size_t slot) {
+        const float strength = scratch_.strength[slot];
+        const auto hold = static_cast<float>(static_cast<int>(scratch_.hold[slot]));
+        return static_cast<int>(passes(hold, strength)) & static_cast<int>(strength > 0);
+      };
+      int any = 0;
+#ifndef __CUDACC__
+#pragma omp simd reduction(| : any)
+#endif
+      for (u32 at = 0; at < kBlock; ++at) any |= passes_at(first + at);
+      u64 best = 0;
+      for (std::size_t slot = first; any != 0 && slot < first + kBlock && slot <= used_; ++slot) {
+        if (passes_at(slot) != 0) best = std::max(best, outside(slot, value));
+      }
+      return best;
+    });
   }
   template <class Value>
   SW_HD u64 sum_outside(const Value& value) const {

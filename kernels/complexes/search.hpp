@@ -38,8 +38,15 @@ struct Search {
       const u32 size = set.size();
       const auto inner = static_cast<float>(set.inner());
       const auto volume = static_cast<float>(set.volume() + size * schedule->node_cost);
-      const auto joined = [=](u32 node, u32 hold, float strength) {
-        return Move::pack((inner + static_cast<float>(2 * hold)) / (volume + cost + strength), node);
+      // No γ accepts a fall in cohesion, and a thread can skip what is clearly below its best so far.
+      float bar = size < kLeastSize ? 0 : inner / volume;
+      const auto may_win = [=, &bar](float hold, float strength) {
+        return inner + 2 * hold >= bar * (volume + cost + strength);
+      };
+      const auto joined = [=, &bar](u32 node, u32 hold, float strength) {
+        const float cohesion = (inner + static_cast<float>(2 * hold)) / (volume + cost + strength);
+        bar = std::max(bar, cohesion / kLeastGain);
+        return Move::pack(cohesion, node);
       };
       const auto dropped = [=](u32 node, u32 hold, float strength) {
         const float rest = inner - static_cast<float>(2 * hold);
@@ -47,7 +54,7 @@ struct Search {
         return rest > 0 && room >= rest ? Move::pack(rest / room, node) : 0;
       };
       const bool may_move = moves < kMostMoves;
-      const Move join{may_move && size < kMostSize ? set.largest_outside(joined) : 0};
+      const Move join{may_move && size < kMostSize ? set.largest_outside(may_win, joined) : 0};
       const Move drop{may_move && size > kLeastSize ? set.largest_inside(dropped) : 0};
       for (;; ++scale) {
         if (scale == schedule->scales) return;

@@ -86,14 +86,15 @@ auto facts(std::span<const Complex> list) {
   return all;
 }
 
-TEST(Complexes, DefaultListHoldsThePlantedComplexesAndLittleElse) {
+TEST(Complexes, PlantedComplexesHeadAShortDefaultList) {
   for (const Planted& planted : {Planted(24, 1, false, 1), Planted(24, 12, true, 2)}) {
-    const std::vector<Complex> list = first(planted.network, 0);
-    const auto exact = std::ranges::count_if(planted.sets, [&](const Members& set) {
+    std::vector<Complex> list = first(planted.network, 0);
+    EXPECT_LE(list.size(), 3 * planted.sets.size());
+    list.resize(planted.sets.size());
+    const auto is_listed = [&](const Members& set) {
       return std::ranges::count(list, set, &Complex::members) == 1;
-    });
-    EXPECT_GE(exact, 22);
-    EXPECT_LE(list.size(), 48);
+    };
+    EXPECT_GE(std::ranges::count_if(planted.sets, is_listed), 22);
   }
 }
 

@@ -12,7 +12,8 @@ namespace {
 const Choices<bool Ingredients::*> kIngredients = {
     {"neighbours", &Ingredients::neighbours}, {"scales", &Ingredients::scales},
     {"support", &Ingredients::support},       {"density", &Ingredients::density},
-    {"boundary", &Ingredients::boundary},     {"novelty", &Ingredients::novelty}};
+    {"cohesion", &Ingredients::cohesion},     {"boundary", &Ingredients::boundary},
+    {"novelty", &Ingredients::novelty}};
 
 struct ComplexFlags {
   NetworkFlags network;
