@@ -146,8 +146,11 @@ def bases(name: str) -> None:
             base, seconds, f"{ours[base]['modularity']:.4f}; NetworKit {theirs:.4f}, igraph {igraphs:.4f}"
         )
     by_map = network.for_infomap()
-    seconds = fastest_call(by_map.run, 1)
-    add_row("infomap", seconds, f"{ours['infomap']['code_length']:.3f} bits; Infomap {by_map.codelength:.3f}")
+    results: list[Any] = []
+    seconds = fastest_call(lambda: results.append(by_map.run()), 1)
+    add_row(
+        "infomap", seconds, f"{ours['infomap']['code_length']:.3f} bits; Infomap {results[0].codelength:.3f}"
+    )
     print_table(["Network", "Base", "Seconds", "Peer's", "Ratio", "Quality"], rows)
 
 

@@ -1,6 +1,8 @@
 // The GPU's schedule. Each sweep lists the nodes that are due by step and by the length of their row, and
 // a row goes to a team that suits it: part of a warp, a warp or a block, with a hash table in shared
 // memory, or for a hub in global memory.
+#include <sys/mman.h>
+
 #include <numeric>
 
 #include "kernels/cuda/executor.cuh"
@@ -125,6 +127,23 @@ __global__ void __launch_bounds__(kHubBlock) list_team_kernel(const Moves moves,
 class GpuSchedule : public GpuExecutor {
  public:
   using GpuExecutor::GpuExecutor;
+
+  /// Into huge pages: faulting in small ones would take longer than the copy.
+  template <class T>
+  std::vector<T> download(const T* values, std::size_t size) const {
+    constexpr std::size_t kHugePage = std::size_t{1} << 21;
+    std::vector<T> copied;
+    copied.reserve(size);
+    void* pages = copied.data();
+    std::size_t bytes = size * sizeof(T);
+    if (std::align(kHugePage, kHugePage, pages, bytes) != nullptr)
+      madvise(pages, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+    copied.resize(size);
+    if (size > 0)
+      check(cudaMemcpyAsync(copied.data(), values, size * sizeof(T), cudaMemcpyDeviceToHost, stream()));
+    wait();
+    return copied;
+  }
 
   template <class Body>
   void for_each_adding(std::size_t count, const Body& body) const {

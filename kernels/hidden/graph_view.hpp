@@ -26,7 +26,17 @@ struct GraphView {
   const u32* weights = nullptr;
   const u32* part_volume = nullptr;
 
-  SW_HD u32 weight(u32 arc) const { return weights != nullptr ? weights[arc] : unit; }
+  /// For a pass that reads each arc once: on a GPU the arcs then leave the cache to the labels.
+  SW_HD u32 streamed_target(u32 arc) const {
+#ifdef __CUDA_ARCH__
+    return __ldcs(targets + arc);
+#else
+    return targets[arc];
+#endif
+  }
+  SW_HD u32 weight(u32 arc) const {
+    return weights != nullptr ? weights[arc] : unit;
+  }
 };
 
 template <class Executor, class T = u32>

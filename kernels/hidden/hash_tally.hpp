@@ -47,7 +47,7 @@ SW_HD u64 choose_by_team(const Team& team, const Rule& rule, u32 node, u32 step,
   const HashTally tally{room, room + HashTally::slots_for(arcs), HashTally::slots_for(arcs)};
   team.each(tally.slots, [&](u32 slot) { tally.clear(slot); });
   const u64 inside_and_outside = team.sum(arcs, [&](u32 at) {
-    const u32 label = rule.community[graph.targets[row.begin + at]];
+    const u32 label = rule.community[graph.streamed_target(row.begin + at)];
     const u32 weight = graph.weight(row.begin + at);
     if (label == own) return u64{weight} << 32;
     tally.add(tally.home(label), label, weight);
@@ -88,7 +88,7 @@ void merge_arcs_in_tables(Schedule& schedule, const GraphView graph, const u32* 
     const u32 own = group[node];
     u32 leaving = 0;
     for (u32 arc = row.begin + Lanes::index(); arc < row.end; arc += Lanes::kCount) {
-      leaving += u32{group[graph.targets[arc]] != own};
+      leaving += u32{group[graph.streamed_target(arc)] != own};
     }
     leaving = Lanes::sum(leaving);
     if (Lanes::index() == 0 && leaving > 0) atomic_add(table_begin + own, leaving);
@@ -110,7 +110,7 @@ void merge_arcs_in_tables(Schedule& schedule, const GraphView graph, const u32* 
     const u32 begin = table_begin[own];
     const HashTally tally{all.labels + begin, all.sums + begin, table_begin[own + 1] - begin};
     for (u32 arc = row.begin + Lanes::index(); arc < row.end; arc += Lanes::kCount) {
-      const u32 label = group[graph.targets[arc]];
+      const u32 label = group[graph.streamed_target(arc)];
       if (label != own) tally.add(tally.slots == count ? label : tally.home(label), label, graph.weight(arc));
     }
   });

@@ -42,10 +42,12 @@ class Optimiser {
 
   /// Labels the nodes that have an edge from 0 without gaps, and the rest kNone. Returns how many labels.
   u32 run(const GraphView& graph, Labels& labels) {
+    nodes_ = graph.nodes;
     labels = singletons(graph.nodes);
     improve(graph, labels.data(), true, 0);
     if (objective_ == Objective::connected_modularity) {
-      for (int pass = 1; pass < kMostLeidenPasses && gained_ > tolerance_.first; ++pass) {
+      // Leiden may start from any partition, and Louvain's is the cheapest good one.
+      for (int pass = 0; pass < kMostLeidenPasses && (pass == 0 || gained_ > kWorthAnotherPass); ++pass) {
         gained_ = 0;
         improve(graph, labels.data(), false, 0);
       }
@@ -57,13 +59,15 @@ class Optimiser {
 
   // The rest is public only because nvcc takes no device lambda in a private function.
 
-  /// Returns whether anything was merged.
+  /// A pass of Louvain from singletons, or of Leiden from `community`. Returns whether anything was merged.
   bool improve(const GraphView& graph, u32* community, bool from_singletons, int depth) {
-    const bool leiden = objective_ == Objective::connected_modularity;
+    const bool leiden = !from_singletons;
     // The very first moves hold communities small, since merges made in haste are hard to undo.
     const bool cautious = from_singletons && depth == 0;
     move_nodes(graph, community, from_singletons, cautious ? 2 * resolution_ : resolution_,
-               depth == 0 ? tolerance_.first : tolerance_.merged);
+               depth > 0 ? tolerance_.merged
+               : leiden  ? tolerance_.last
+                         : tolerance_.first);
     const Labels groups = leiden ? group_within(graph, community) : copy_of(community, graph.nodes);
     const u32* group = groups.data();
     const u32 count = renumber(graph, groups.data());
@@ -91,7 +95,8 @@ class Optimiser {
     schedule_.for_each(graph.nodes, [=] SW_HD(std::size_t node) {
       community[node] = group[node] == kNone ? 0 : merged_community[group[node]];
     });
-    if (!leiden && (merged_further || depth == 0))
+    const bool leiden_follows = objective_ == Objective::connected_modularity;
+    if (!leiden && (depth == 0 ? !leiden_follows : merged_further))
       move_nodes(graph, community, false, resolution_, tolerance_.last);
     return true;
   }
@@ -109,7 +114,8 @@ class Optimiser {
         rule.all_due = sweep <= blind_sweeps;
         rule.salt = draw();
         const double gain = static_cast<double>(schedule_.sweep(rule)) / gain_unit;
-        gained_ += gain;
+        // The first moves of a Leiden pass only finish the pass before.
+        if (graph.nodes < nodes_) gained_ += gain;
         if (gain == 0 || (gain < tolerance && (sweep > 0 || !from_singletons))) break;
       }
     };
@@ -214,6 +220,7 @@ class Optimiser {
   static constexpr int kMostSweeps = 32;
   static constexpr int kMostDepth = 48;
   static constexpr int kMostLeidenPasses = 3;
+  static constexpr double kWorthAnotherPass = 1e-3;
 
   /// For the moves on the graph itself, on merged graphs, and on the way back.
   struct Tolerance {
@@ -221,7 +228,7 @@ class Optimiser {
   };
   static Tolerance tolerance_of(Objective objective) {
     if (objective == Objective::map_equation) return {1e-2, 3e-3, 5e-3};
-    return objective == Objective::modularity ? Tolerance{3e-3, 1e-4, 1e-3} : Tolerance{3e-4, 1e-5, 0};
+    return objective == Objective::modularity ? Tolerance{3e-3, 1e-4, 1e-3} : Tolerance{3e-3, 1e-5, 5e-4};
   }
 
   u32 draw() { return random_words(key_, draws_++, 0, 0, 0).x; }
@@ -232,6 +239,7 @@ class Optimiser {
   float resolution_;
   u64 key_;
   u32 volume_;
+  u32 nodes_ = 0;
   u32 draws_ = 0;
   double gained_ = 0;
 };
