@@ -73,6 +73,7 @@ std::vector<FoundStratum> HirHide::find_strata(int count, u64 key) {
     return sum;
   };
   std::vector<Candidate> strata;
+  strata.reserve(count);
   for (int index = 0; index < count; ++index) {
     strata.push_back(find_stratum(strata, index, derive_key(derive_key(key, kRound, 0), index)));
   }

@@ -33,9 +33,9 @@ class Crew {
   int workers_;
   const Task* task_ = nullptr;
   i64 count_ = 0;
-  alignas(64) std::atomic<i64> unclaimed_ = 0;
-  alignas(64) std::atomic<i64> unfinished_ = 0;
-  alignas(64) std::atomic<int> sleepers_ = 0;
+  std::atomic<i64> unclaimed_ = 0;
+  std::atomic<i64> unfinished_ = 0;
+  std::atomic<int> sleepers_ = 0;
   std::mutex mutex_;  ///< Guards the two members after `wake_`.
   std::condition_variable wake_;
   bool stopping_ = false;
