@@ -76,6 +76,9 @@ std::vector<FoundStratum> HirHide::find_strata(int count, u64 key) {
   strata.reserve(count);
   for (int index = 0; index < count; ++index) {
     strata.push_back(find_stratum(strata, index, derive_key(derive_key(key, kRound, 0), index)));
+    // The whole graph is never weakened, so nothing can lie behind it.
+    const std::vector<u32>& sizes = strata[0].to_weaken().sizes;
+    if (sizes.size() == 1 && sizes[0] >= connected_nodes_) return std::vector<FoundStratum>(count, strata[0]);
   }
   std::vector<FoundStratum> best(strata.begin(), strata.end());
   bool settled = count == 1;

@@ -107,7 +107,7 @@ TEST(Weakening, SamplesDownToTheBackgroundAndSparesTheWholeGraph) {
 
   Members all(200);
   std::iota(all.begin(), all.end(), 0);
-  const Matrix spared = weakened(planted.network, {all}, Weakening::remove);
+  const Matrix spared = weakened(planted.network, {all, half}, Weakening::remove);
   EXPECT_NEAR(modularity(spared, {half}), modularity(matrix_of(sum_layers(planted.network)), {half}), 1e-9);
 }
 
