@@ -1,4 +1,4 @@
-"""Cross-validates the screen of `stratawalk complexes --known`: how often new predictions match held-out sets."""
+"""Cross-validates the screen of `complexes --known`: how often new predictions match held-out sets."""
 
 import json
 import random

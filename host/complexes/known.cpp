@@ -94,7 +94,8 @@ void mark_known(const Network& network, std::span<const NamedSet> named, std::sp
       if (!node || !std::ranges::binary_search(complex.members, *node)) nearest.missing.push_back(name);
     }
     // One shared subunit is no match, even with a complex of which the network has nothing else.
-    complex.known = match.overlap > kKnownAbove && nearest.extra.size() + 1 < complex.members.size();
+    complex.known = nearest.extra.empty() ||
+                    (match.overlap > kKnownAbove && nearest.extra.size() + 1 < complex.members.size());
   }
 }
 

@@ -63,7 +63,8 @@ struct Complex {
   /// than its subsets and supersets, over the sigmoid of its own term. From 0 to about 2.
   double hiddenness = 0;
 
-  bool known = false;  ///< It shares two members or more with `nearest`, at an overlap above 1/4.
+  /// It lies inside `nearest`, or shares two members or more with it at an overlap above 1/4.
+  bool known = false;
   std::optional<NearestKnown> nearest;  ///< Where a known complex shares a member.
   std::optional<Screening> screening;   ///< For new complexes, where the screen could be trained.
 };

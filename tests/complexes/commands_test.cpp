@@ -54,6 +54,18 @@ TEST_F(ComplexCommands, NamesTheNearestKnownComplex) {
   EXPECT_THAT(both, HasSubstr("known\tmore:Other\t1\t"));
 }
 
+TEST_F(ComplexCommands, PartOfAKnownComplexIsNotNew) {
+  std::string edges = "P1\tP2\nP2\tP3\nP1\tP3\n";
+  std::string large = "Large\t-\tP1\tP2\tP3";
+  for (int at = 0; at < 9; ++at) {
+    edges += fmt::format("Q{0}\tR{0}\n", at);
+    large += fmt::format("\tQ{0}\tR{0}", at);
+  }
+  const std::string files =
+      space.write("part.tsv", edges) + " --known " + space.write("large.gmt", large + "\n");
+  EXPECT_THAT(run(files).out, HasSubstr("\tknown\tLarge\t0.142857\t"));
+}
+
 TEST_F(ComplexCommands, RanksGivenCandidatesToo) {
   space.write("chain.tsv", "A\tB\nB\tC\nC\tD\nD\tE\nE\tF\nX\tY\n");
   space.write("mine.gmt", "path\t-\tB\tC\tD\tE\napart\t-\tA\tB\tX\tY\n");

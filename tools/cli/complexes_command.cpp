@@ -146,7 +146,7 @@ void add_complexes(CLI::App& app) {
                 "Write only the new complexes that pass the screen")
       ->needs(known);
   add_list("--candidates", flags->candidates, "SETS", "Rank these sets too; repeatable");
-  add_list("--without", flags->without, "", "Leave out a part of the method, to measure it")
+  add_list("--without", flags->without, "PART", "Leave out a part of the method, to measure it")
       ->check(CLI::IsMember(kIngredients));
   add_run_flags(command, flags->common);
   add_output_flags(command, flags->common);
