@@ -75,7 +75,7 @@ std::optional<std::size_t> named_header(std::span<const SavedRow> rows, std::siz
   for (std::size_t i = 0; i < std::min(rows.size(), kMostTitleRows); ++i) {
     const Header names = rows[i].fields;
     if (is_named_by(choice, names)) return i;
-    if (i + 1 < rows.size() && is_small_letters(rows[i]) && is_small_letters(rows[i + 1])) break;
+    if (is_small_letters(rows[i]) && (i + 1 == rows.size() || is_small_letters(rows[i + 1]))) break;
     if (const std::optional<ColumnPair> ends = has_number(rows[i]) ? std::nullopt : node_columns(names)) {
       // Below rows that could be edges, `gene1 gene2` is more likely an edge too.
       const std::string first = plain_word(names[ends->first]);
