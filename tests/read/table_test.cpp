@@ -115,6 +115,7 @@ TEST(Table, AFirstRowIsAnEdgeUnlessItIsPlainlyAHeader) {
   EXPECT_EQ(read_text("A B\nB C\n"), "A-B B-C");
   EXPECT_EQ(read_text("a b\nc d\n"), "a-b c-d");
   EXPECT_EQ(read_text("a b\n"), "a-b");
+  EXPECT_EQ(read_text("source target layer\np q layer\nq r other\n"), "p-q@layer q-r@other");
   EXPECT_EQ(read_text("TP53 MDM2\n007 1e5\n"), "007-1e5 MDM2-TP53");
   EXPECT_EQ(read_text("A B 0.5\nC D 1\n"), "A-B:0.5 C-D");
   EXPECT_EQ(read_text("A B x\nC D x\nC E y\n"), "A-B@x C-D@x C-E@y");

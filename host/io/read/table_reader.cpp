@@ -216,7 +216,9 @@ class TableReader {
   bool header_is_an_edge() const {
     const SavedRow& header = head_.header;
     if (header.fields.empty() || head_.header_is_sure) return false;
-    if (layout_.layer && file_.layers.find(header.at(*layout_.layer))) return true;
+    // Under `source`, a layer that happens to be named as its column proves nothing.
+    const bool names_layer = layout_.layer && file_.layers.find(header.at(*layout_.layer));
+    if (names_layer && !(plain_word(first_heading_) == "source" && layer_column(header.fields))) return true;
     if (weight_column(header.fields) || layer_column(header.fields)) return false;
     if (layout_.weight && node_columns(header.fields) && first_heading_.size() > 2) return false;
     return is_node(header.at(layout_.source)) || is_node(header.at(layout_.target));
