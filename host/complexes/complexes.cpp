@@ -39,7 +39,7 @@ void ComplexOptions::check() const {
     throw InputError("--screened needs complexes to learn from; give --known SETS");
 }
 
-ComplexResult find_complexes(const Network& network, const ComplexOptions& options, const RunOptions& run) {
+static ComplexResult search(const Network& network, const ComplexOptions& options, const RunOptions& run) {
   options.check();
   if (network.edge_count() == 0) throw InputError("the network has no edges, and so no complexes");
   const std::vector<Members> known = sets_in(network, options.known, "--known");
@@ -77,6 +77,10 @@ ComplexResult find_complexes(const Network& network, const ComplexOptions& optio
   std::erase_if(result.complexes,
                 [](const Complex& one) { return !one.screening || !one.screening->passed; });
   return result;
+}
+
+ComplexResult find_complexes(const Network& network, const ComplexOptions& options, const RunOptions& run) {
+  return with_room(run, [&](const RunOptions& chosen) { return search(network, options, chosen); });
 }
 
 }  // namespace stratawalk

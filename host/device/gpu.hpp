@@ -20,6 +20,18 @@ const GpuStatus& gpu_status();
 /// Throws InputError where `cuda` was asked for and there is none.
 bool use_gpu(const RunOptions& run, double cpu_seconds);
 
+/// Returns `job(run)`. A GPU that was taken unasked and has no room leaves the job to the CPU.
+template <class Job>
+auto with_room(RunOptions run, const Job& job) {
+  try {
+    return job(run);
+  } catch (const GpuOutOfMemory&) {
+    if (run.device == DeviceChoice::cuda) throw;
+  }
+  run.device = DeviceChoice::cpu;
+  return job(run);
+}
+
 /// For people: the GPU's name, or the CPU's thread count.
 std::string device_name(const RunOptions& run, bool on_gpu);
 

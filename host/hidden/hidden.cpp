@@ -80,7 +80,7 @@ void HiddenOptions::check() const {
   require_within("--repeats", repeats, 0, 100);
 }
 
-HiddenResult find_hidden(const Network& network, const HiddenOptions& options, const RunOptions& run) {
+static HiddenResult search(const Network& network, const HiddenOptions& options, const RunOptions& run) {
   options.check();
   if (network.edge_count() == 0) throw InputError("the network has no edges, and so no communities");
   const Graph graph = sum_layers(network, run.threads);
@@ -132,6 +132,10 @@ HiddenResult find_hidden(const Network& network, const HiddenOptions& options, c
     for (HiddenCommunity& community : result.communities) community.reproducibility = 1;
   }
   return result;
+}
+
+HiddenResult find_hidden(const Network& network, const HiddenOptions& options, const RunOptions& run) {
+  return with_room(run, [&](const RunOptions& chosen) { return search(network, options, chosen); });
 }
 
 }  // namespace stratawalk

@@ -51,26 +51,22 @@ struct LocalModel::State {
   WeightedNetwork weighted;
   RunOptions run;
   std::unique_ptr<Engine> cpu, gpu;
-  bool gpu_failed = false;
 
   /// The engine for a job, with its tables built.
   Engine& engine(const Plan& plan, double cpu_seconds) {
-    if (!gpu_failed && use_gpu(run, cpu_seconds)) {
-      try {
-        if (!gpu)
-          gpu =
-              gpu_table<GpuLocalTable>().make_engine(weighted.network(), weighted.settings(), run.gpu_memory);
-        gpu->prepare(plan);
-        return *gpu;
-      } catch (const std::runtime_error&) {
-        // A GPU with no room for the model is not usable, and the CPU gives the same result.
-        gpu.reset();
-        if (run.device == DeviceChoice::cuda) throw;
-        gpu_failed = true;
+    return *with_room(run, [&](const RunOptions& chosen) {
+      const bool on_gpu = use_gpu(chosen, cpu_seconds);
+      std::unique_ptr<Engine>& kept = on_gpu ? gpu : cpu;
+      std::unique_ptr<Engine> ready = std::move(kept);  // One that finds no room is freed.
+      if (!ready) {
+        ready = on_gpu ? gpu_table<GpuLocalTable>().make_engine(weighted.network(), weighted.settings(),
+                                                                run.gpu_memory)
+                       : make_cpu_engine(weighted.network(), weighted.settings(), thread_count(run.threads));
       }
-    }
-    if (!cpu) cpu = make_cpu_engine(weighted.network(), weighted.settings(), thread_count(run.threads));
-    return *cpu;
+      ready->prepare(plan);
+      kept = std::move(ready);
+      return kept.get();
+    });
   }
 };
 
@@ -97,7 +93,6 @@ ScanReport LocalModel::scan(std::span<const SeedSet> sets, const LocalOptions& o
   ScanReport report = scan_with(engine, planner, sets, state_->run, sink);
   report.model_seconds += build_seconds;
   report.device = device_name(state_->run, &engine == state_->gpu.get());
-  if (state_->gpu_failed) report.device += ", as the model did not fit the GPU";
   return report;
 }
 

@@ -11,12 +11,13 @@
 #include <vector>
 
 #include "kernels/common/portable.hpp"
+#include "kernels/cuda/module.hpp"
 #include "kernels/cuda/team.cuh"
 
 namespace stratawalk {
 
 [[noreturn]] inline void fail_out_of_gpu_memory() {
-  throw std::runtime_error("out of GPU memory; free some, raise --gpu-memory, or use --device cpu");
+  throw GpuOutOfMemory("out of GPU memory; free some, raise --gpu-memory, or use --device cpu");
 }
 
 inline void check(cudaError_t status) {

@@ -3,12 +3,17 @@
 #pragma once
 
 #include <cstdint>
+#include <stdexcept>
 #include <string>
 
 /// Defines an exported table: `SW_GPU_EXPORT const Table name{...};`, with name equal to Table::kSymbol.
 #define SW_GPU_EXPORT extern "C" __attribute__((visibility("default")))
 
 namespace stratawalk {
+
+struct __attribute__((visibility("default"))) GpuOutOfMemory : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 struct GpuDescription {
   std::string name;

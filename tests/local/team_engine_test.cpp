@@ -147,6 +147,15 @@ TEST(GpuLocal, MatchesTheCpuOnLongWalksAndManyLayers) {
   }
 }
 
+TEST(Device, AGpuWithoutRoomLeavesTheJobToTheCpuUnlessItWasAskedFor) {
+  const auto job = [](const RunOptions& run) {
+    if (run.device != DeviceChoice::cpu) throw GpuOutOfMemory("full");
+    return run.random_seed;
+  };
+  EXPECT_EQ(with_room({}, job), RunOptions{}.random_seed);
+  EXPECT_THROW(with_room(on_gpu(), job), GpuOutOfMemory);
+}
+
 TEST(GpuLocal, FitsItsBatchesToLittleMemory) {
   REQUIRE_GPU();
   const Network network = generate_multiplex({2000, 3, 50, 10, 0.3, 0.5}).network;
@@ -157,7 +166,7 @@ TEST(GpuLocal, FitsItsBatchesToLittleMemory) {
     const LocalOptions options = options_with(method, Cut::Kind::refined);
     EXPECT_TRUE(scan_all(tight, sets, options) == scan_all(roomy, sets, options));
   }
-  EXPECT_THROW(LocalModel(network, {}, on_gpu(1000)).local(sets[0]), std::runtime_error);
+  EXPECT_THROW(LocalModel(network, {}, on_gpu(1000)).local(sets[0]), GpuOutOfMemory);
 }
 
 }  // namespace
