@@ -21,7 +21,7 @@ tests() {
 sanitizer() {
   # racecheck is far slower inside the libraries, whose kernels are not ours to mend.
   compute-sanitizer --error-exitcode 1 --tool memcheck stratawalk doctor --device cuda -o /dev/null &&
-    compute-sanitizer --error-exitcode 1 --tool racecheck --kernel-name kns=team_kernel \
+    compute-sanitizer --error-exitcode 1 --tool racecheck --kernel-name kns=10stratawalk \
       stratawalk doctor --device cuda -o /dev/null
 }
 
