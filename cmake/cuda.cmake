@@ -22,6 +22,6 @@ add_library(stratawalk_cuda MODULE ${cuda_sources})
 set_target_properties(stratawalk_cuda PROPERTIES CUDA_VISIBILITY_PRESET hidden INSTALL_RPATH ${CUDAToolkit_LIBRARY_DIR})
 target_compile_options(stratawalk_cuda PRIVATE
   --extended-lambda --expt-relaxed-constexpr --fmad=false -Xcompiler=-ffp-contract=off
-  -Xptxas=--warn-on-spills --threads=0)
+  --threads=0 $<$<BOOL:${STRATAWALK_TESTS}>:-Xptxas=--warn-on-spills>)
 target_link_libraries(stratawalk_cuda PRIVATE stratawalk_internal CUDA::cusparse)
 install(TARGETS stratawalk_cuda LIBRARY DESTINATION lib)
