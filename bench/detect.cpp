@@ -4,13 +4,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <string>
 
 #include "host/device/gpu.hpp"
 #include "host/generate/sampling.hpp"
 #include "host/hidden/detector.hpp"
+#include "host/stopwatch.hpp"
 #include "kernels/common/parallel.hpp"
 #include "stratawalk/read.hpp"
 
@@ -21,9 +21,9 @@ using namespace stratawalk::hidden;
 
 template <class Work>
 double seconds_of(const Work& work) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return stopwatch.seconds();
 }
 
 struct Quality {
