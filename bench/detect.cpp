@@ -7,8 +7,9 @@
 #include <cmath>
 #include <string>
 
-#include "host/device/gpu.hpp"
+#include "host/device/fallback.hpp"
 #include "host/generate/sampling.hpp"
+#include "host/hidden/checks.hpp"
 #include "host/hidden/detector.hpp"
 #include "host/stopwatch.hpp"
 #include "kernels/common/parallel.hpp"
@@ -77,7 +78,8 @@ Network network_of(const std::vector<std::string>& paths) {
 void run(const std::vector<std::string>& arguments) {
   RunOptions options;
   options.device = arguments.at(0) == "cuda" ? DeviceChoice::cuda : DeviceChoice::cpu;
-  const Placement placement{use_gpu(options, 0), thread_count(std::stoi(arguments.at(1)))};
+  JobDevice device(options, 0, hidden_canary(Base::louvain));
+  const Placement placement{&device, thread_count(std::stoi(arguments.at(1)))};
   const int repeats = std::max(1, std::stoi(arguments.at(2)));
   const std::string& bases = arguments.at(3);
   const Graph graph = sum_layers(network_of({arguments.begin() + 4, arguments.end()}));

@@ -17,7 +17,7 @@ tests() {
   stratawalk doctor --device cuda >"$WORK/doctor" || { cat "$WORK/doctor"; return 1; }
   head -n 3 "$WORK/doctor"
   echo "doctor: $(grep -c '^  ok' "$WORK/doctor") checks passed"
-  stratawalk_tests --gtest_filter='Gpu*' --gtest_brief=1
+  bench_canary && (cd "$here/.." && stratawalk_tests --gtest_filter='Gpu*' --gtest_brief=1)
 }
 
 sanitizer() {

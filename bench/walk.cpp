@@ -112,7 +112,7 @@ void time_scan(const Network& network, std::span<const SeedSet> sets, DeviceChoi
 }
 
 void time_products(const Network& network) {
-  use_gpu({.device = DeviceChoice::cuda, .on_progress = {}}, 0);
+  require_gpu();
   const Pattern adjacency = state_adjacency(network);
   const TimedCounts ours = gpu_table<GpuLocalTable>().masked_square(adjacency, 0);
   const TimedCounts library = gpu_table<GpuLocalTable>().library_product(adjacency, adjacency, adjacency, 0);

@@ -4,21 +4,20 @@
 
 #include "host/coexpress/dot.hpp"
 #include "host/coexpress/partners.hpp"
-#include "host/device/gpu.hpp"
+#include "host/coexpress/placement.hpp"
 #include "host/generate/sampling.hpp"
 
 namespace stratawalk::coexpression {
 namespace {
 
-constexpr u32 kGenes = 300;
 constexpr u32 kSamples = 37;
 constexpr u32 kModules = 7;
 
 // Each gene is an earlier one of its module, perhaps upside down, plus noise.
-ExpressionMatrix modular_matrix(u64 seed) {
+ExpressionMatrix modular_matrix(u32 genes, u64 seed) {
   RandomStream random(seed);
   ExpressionMatrix matrix{{}, std::vector<std::string>(kSamples), {}};
-  for (u32 gene = 0; gene < kGenes; ++gene) {
+  for (u32 gene = 0; gene < genes; ++gene) {
     matrix.genes.push_back(std::to_string(gene));
     for (u32 sample = 0; sample < kSamples; ++sample) {
       const double pattern = gene < kModules ? 0 : matrix.values[gene % kModules * kSamples + sample];
@@ -41,9 +40,9 @@ bool rounds_within_bound(Screen& screen, const GeneRows& rows) {
 
 }  // namespace
 
-std::vector<KernelCheck> compare_with_cpu(const MakeScreen& make_screen, const RunOptions& run) {
+std::vector<KernelCheck> compare_with_cpu(const MakeScreen& make_screen, u32 genes, const RunOptions& run) {
   const int threads = thread_count(run.threads);
-  ExpressionMatrix matrix = modular_matrix(run.random_seed);
+  ExpressionMatrix matrix = modular_matrix(genes, run.random_seed);
   CoexpressOptions options;
   CoexpressResult ignored;
   const GeneRows rows = prepare_genes(matrix, Design(kSamples, {}), options, threads, ignored);
@@ -52,7 +51,7 @@ std::vector<KernelCheck> compare_with_cpu(const MakeScreen& make_screen, const R
     options.is_signed = is_signed;
     options.top = is_signed ? 0 : 5;
     const Profiles profiles = profiles_of(rows, is_signed, threads);
-    const std::unique_ptr<Screen> screen = make_screen(profiles, 128);
+    const std::unique_ptr<Screen> screen = make_screen(profiles, genes * 3 / 7);  // The last block is short.
     if (!is_signed) checks.push_back({"coexpress: rounding", rounds_within_bound(*screen, rows)});
     const std::vector<CoexpressedPair> edges =
         find_edges(rows, *make_cpu_screen(profiles, threads), options, run);
@@ -62,14 +61,19 @@ std::vector<KernelCheck> compare_with_cpu(const MakeScreen& make_screen, const R
   return checks;
 }
 
-std::vector<KernelCheck> check_coexpression_kernels(const RunOptions& run) {
-  const auto& table = gpu_table<GpuScreenTable>();
-  if (!table.load_cublas()) return {{"coexpress: cuBLAS is installed", false}};
+static std::vector<KernelCheck> check_on(int gpu, u32 genes, const RunOptions& run) {
+  JobDevice device(gpu, run);
   return compare_with_cpu(
-      [&](const Profiles& profiles, u32 block_size) {
-        return table.make_screen(profiles, block_size, run.gpu_memory);
-      },
-      run);
+      [&](const Profiles& profiles, u32 block_size) { return make_screen(profiles, device, block_size); },
+      genes, run);
+}
+
+std::vector<KernelCheck> check_coexpression_kernels(int gpu, const RunOptions& run) {
+  return check_on(gpu, 300, run);
+}
+
+Canary coexpression_canary() {
+  return {"coexpress", [](int gpu, const RunOptions& run) { return all_passed(check_on(gpu, 30, run)); }};
 }
 
 }  // namespace stratawalk::coexpression

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "host/device/canary.hpp"
 #include "kernels/coexpress/screen.hpp"
 #include "stratawalk/doctor.hpp"
 
@@ -10,9 +11,10 @@ namespace stratawalk::coexpression {
 
 using MakeScreen = std::function<std::unique_ptr<Screen>(const Profiles& profiles, u32 block_size)>;
 
-std::vector<KernelCheck> compare_with_cpu(const MakeScreen& make_screen, const RunOptions& run);
+std::vector<KernelCheck> compare_with_cpu(const MakeScreen& make_screen, u32 genes, const RunOptions& run);
 
-/// There must be a GPU.
-std::vector<KernelCheck> check_coexpression_kernels(const RunOptions& run);
+std::vector<KernelCheck> check_coexpression_kernels(int gpu, const RunOptions& run);
+
+Canary coexpression_canary();
 
 }  // namespace stratawalk::coexpression

@@ -5,9 +5,10 @@
 #include <cmath>
 #include <map>
 
+#include "host/coexpress/checks.hpp"
 #include "host/coexpress/dot.hpp"
 #include "host/coexpress/partners.hpp"
-#include "host/device/gpu.hpp"
+#include "host/coexpress/placement.hpp"
 #include "host/io/read/words.hpp"
 #include "host/require.hpp"
 
@@ -109,13 +110,9 @@ void note_edges(const CoexpressOptions& options, CoexpressResult& result) {
                                      options.partners == Partners::both ? "both genes" : "either gene")));
 }
 
-bool screen_on_gpu(const Profiles& profiles, const RunOptions& run) {
-  // Half of what the CPU takes, since starting cuBLAS costs as much again as starting the driver.
-  const double seconds = static_cast<double>(profiles.genes) * profiles.genes * profiles.samples / 4e11;
-  if (!use_gpu(run, seconds)) return false;
-  if (gpu_table<GpuScreenTable>().load_cublas()) return true;
-  if (run.device != DeviceChoice::cuda) return false;
-  throw InputError("--device cuda: cuBLAS is not installed; install it, or use --device cpu");
+/// Half of what one CPU thread takes, since starting cuBLAS costs as much again as starting the driver.
+double saved_seconds(const Profiles& profiles) {
+  return static_cast<double>(profiles.genes) * profiles.genes * profiles.samples / 4e11;
 }
 
 }  // namespace
@@ -141,14 +138,9 @@ CoexpressResult coexpress(ExpressionMatrix matrix, const CoexpressOptions& optio
   look_at_first_component(rows, matrix.samples, design.degrees_of_freedom(), result);
 
   const Profiles profiles = profiles_of(rows, options.is_signed, threads);
-  result.edges = with_room(run, [&](const RunOptions& where) {
-    const bool on_gpu = screen_on_gpu(profiles, where);
-    const std::unique_ptr<Screen> screen =
-        on_gpu ? gpu_table<GpuScreenTable>().make_screen(profiles, kGpuBlockSize, where.gpu_memory)
-               : make_cpu_screen(profiles, threads);
-    result.device = device_name(where, on_gpu);
-    return find_edges(rows, *screen, options, where);
-  });
+  JobDevice device(run, saved_seconds(profiles), coexpression_canary());
+  result.edges = find_edges(rows, *make_screen(profiles, device), options, run);
+  result.device = device.name();
   note_edges(options, result);
   return result;
 }

@@ -1,7 +1,7 @@
 #include "host/complexes/checks.hpp"
 
+#include "host/complexes/placement.hpp"
 #include "host/complexes/ranking.hpp"
-#include "host/device/gpu.hpp"
 #include "host/local/checks.hpp"
 
 namespace stratawalk::complexes {
@@ -17,9 +17,17 @@ std::vector<KernelCheck> compare_with_cpu(Engine& engine, const Network& network
           {"complexes: measures", merits(views, pool, {}, engine) == merits(views, pool, {}, *cpu)}};
 }
 
-std::vector<KernelCheck> check_complex_kernels(const RunOptions& run) {
-  return compare_with_cpu(*gpu_table<GpuComplexesTable>().make_engine(run.gpu_memory),
-                          CheckCase(200, run.random_seed).network, run);
+static std::vector<KernelCheck> check_on(int gpu, u32 nodes, const RunOptions& run) {
+  JobDevice device(gpu, run);
+  return compare_with_cpu(*make_engine(device), CheckCase(nodes, run.random_seed).network, run);
+}
+
+std::vector<KernelCheck> check_complex_kernels(int gpu, const RunOptions& run) {
+  return check_on(gpu, 200, run);
+}
+
+Canary complexes_canary() {
+  return {"complexes", [](int gpu, const RunOptions& run) { return all_passed(check_on(gpu, 8, run)); }};
 }
 
 }  // namespace stratawalk::complexes

@@ -1,6 +1,7 @@
 // Holds another engine to the CPU's results.
 #pragma once
 
+#include "host/device/canary.hpp"
 #include "kernels/complexes/engine.hpp"
 #include "stratawalk/doctor.hpp"
 #include "stratawalk/network.hpp"
@@ -9,7 +10,8 @@ namespace stratawalk::complexes {
 
 std::vector<KernelCheck> compare_with_cpu(Engine& engine, const Network& network, const RunOptions& run);
 
-/// There must be a GPU.
-std::vector<KernelCheck> check_complex_kernels(const RunOptions& run);
+std::vector<KernelCheck> check_complex_kernels(int gpu, const RunOptions& run);
+
+Canary complexes_canary();
 
 }  // namespace stratawalk::complexes

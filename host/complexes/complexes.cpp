@@ -5,9 +5,10 @@
 #include <algorithm>
 
 #include "host/complexes/chance.hpp"
+#include "host/complexes/checks.hpp"
 #include "host/complexes/known.hpp"
+#include "host/complexes/placement.hpp"
 #include "host/complexes/ranking.hpp"
-#include "host/device/gpu.hpp"
 #include "host/require.hpp"
 
 namespace stratawalk {
@@ -39,29 +40,28 @@ void ComplexOptions::check() const {
     throw InputError("--screened needs complexes to learn from; give --known SETS");
 }
 
-static ComplexResult search(const Network& network, const ComplexOptions& options, const RunOptions& run) {
+ComplexResult find_complexes(const Network& network, const ComplexOptions& options, const RunOptions& run) {
   options.check();
   if (network.edge_count() == 0) throw InputError("the network has no edges, and so no complexes");
   const std::vector<Members> known = sets_in(network, options.known, "--known");
   const std::vector<Members> given = sets_in(network, options.candidates, "--candidates");
   const int threads = thread_count(run.threads);
   const Graph graph = sum_layers(network, threads);
-  const bool on_gpu = use_gpu(run, parallel_seconds(graph));
-  const std::unique_ptr<Engine> engine =
-      on_gpu ? gpu_table<GpuComplexesTable>().make_engine(run.gpu_memory) : make_cpu_engine(threads);
+  JobDevice device(run, parallel_seconds(graph), complexes_canary());
+  const std::unique_ptr<Engine> engine = make_engine(device);
 
   const Views views = make_views(graph, options.ingredients.neighbours, *engine, threads);
   Pool pool = grow_candidates(views, options.ingredients, *engine, run);
   for (const Members& members : given) pool.add(members, {1, 1});
 
   ComplexResult result;
-  result.device = device_name(run, on_gpu);
   result.candidates = pool.sets().count();
   result.complexes = rank_candidates(graph, pool, merits(views, pool, options.ingredients, *engine), options);
   if (options.top == 0) {
     result.least_score = least_telling_score(network, graph, views, options, *engine, run);
     std::erase_if(result.complexes, [&](const Complex& one) { return one.score < result.least_score; });
   }
+  result.device = device.name();
   result.ranked = result.complexes.size();
   result.compared = !known.empty();
   if (!result.compared) return result;
@@ -77,10 +77,6 @@ static ComplexResult search(const Network& network, const ComplexOptions& option
   std::erase_if(result.complexes,
                 [](const Complex& one) { return !one.screening || !one.screening->passed; });
   return result;
-}
-
-ComplexResult find_complexes(const Network& network, const ComplexOptions& options, const RunOptions& run) {
-  return with_room(run, [&](const RunOptions& chosen) { return search(network, options, chosen); });
 }
 
 }  // namespace stratawalk

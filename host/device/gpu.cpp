@@ -2,43 +2,59 @@
 
 #include <dlfcn.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <charconv>
+#include <cstdlib>
+#include <map>
+#include <mutex>
 #include <numeric>
 
+#include "host/device/fallback.hpp"
 #include "stratawalk/error.hpp"
 
 namespace stratawalk {
 namespace {
 
-// About what it costs to start and stop the driver.
+/// About what it costs to start and stop the driver, as measured on an H100.
 constexpr double kGpuStartSeconds = 0.5;
+
+double gpu_start_seconds() {
+  const char* const chosen = std::getenv("STRATAWALK_GPU_START_SECONDS");
+  if (chosen == nullptr) return kGpuStartSeconds;
+  const std::string_view text(chosen);
+  double seconds = 0;
+  const auto parsed = std::from_chars(text.begin(), text.end(), seconds);
+  if (parsed.ec == std::errc{} && parsed.ptr == text.end() && seconds >= 0) return seconds;
+  throw InputError(
+      fmt::format("STRATAWALK_GPU_START_SECONDS is '{}'; give a number from 0, or unset it", text));
+}
 
 void* load(const char* library, std::string_view meaning) {
   void* handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
-  if (handle == nullptr) throw std::runtime_error(fmt::format("{} ({})", meaning, dlerror()));
+  if (handle == nullptr) throw GpuError(fmt::format("{} ({})", meaning, dlerror()));
   return handle;
 }
 
-const GpuDeviceTable& gpu_devices() {
+struct Module {
   // The driver comes first, so that a machine without one never maps the large CUDA libraries.
-  load("libcuda.so.1", "no NVIDIA driver is installed");
-  return gpu_table<GpuDeviceTable>();
-}
+  void* driver = load("libcuda.so.1", "no NVIDIA driver is installed");
+  void* kernels = load("libstratawalk_cuda.so", "built without CUDA, or its libraries are missing");
+  pid_t process = getpid();
+};
 
-GpuStatus find_gpu() {
-  try {
-    return {gpu_devices().open(), ""};
-  } catch (const std::runtime_error& error) {
-    return {std::nullopt, error.what()};
-  }
+const Module& module() {
+  static const Module loaded;
+  return loaded;
 }
 
 int count_gpus() {
   try {
-    return gpu_devices().count();
-  } catch (const std::runtime_error& error) {
-    throw InputError(fmt::format("--gpus: no usable GPU: {}; leave out --gpus", error.what()));
+    if (const int count = gpu_table<GpuDeviceTable>().count(); count > 0) return count;
+    throw GpuError("CUDA finds no GPU");
+  } catch (const GpuError& error) {
+    throw InputError(fmt::format("--gpus: no usable GPU: {}; leave out --gpus", error.cause()));
   }
 }
 
@@ -73,31 +89,61 @@ void check_gpus(const RunOptions& run) {
 }
 
 const void* gpu_symbol(const char* name) {
-  static void* const module =
-      load("libstratawalk_cuda.so", "built without CUDA, or its libraries are missing");
-  const void* symbol = dlsym(module, name);
-  if (symbol == nullptr) throw std::runtime_error(fmt::format("the GPU module lacks {}; reinstall", name));
+  if (module().process != getpid()) {
+    throw GpuError("this process is a fork of one that had used the GPU",
+                   "start it by spawning, or use --device cpu");
+  }
+  const void* symbol = dlsym(module().kernels, name);
+  if (symbol == nullptr) throw GpuError(fmt::format("the GPU module lacks {}", name), "reinstall");
   return symbol;
 }
 
-const GpuStatus& gpu_status() {
-  static const GpuStatus status = find_gpu();
+void free_on_gpu(int gpu, const std::function<void()>& free) noexcept {
+  try {
+    call_on_gpu(gpu, free);
+  } catch (const GpuError&) {
+    // CUDA's calls then fail and do nothing, but the host's memory is still worth freeing.
+    if (module().process == getpid()) free();
+  }
+}
+
+// Only success is remembered: a GPU that another program has filled may be free for the next job.
+GpuDescription open_gpu(int gpu) {
+  // This comes before the lock, which a fork may have copied while it was held.
+  const GpuDeviceTable& devices = gpu_table<GpuDeviceTable>();
+  static std::mutex mutex;
+  static std::map<int, GpuDescription> opened;
+  const std::lock_guard lock(mutex);
+  if (!opened.contains(gpu)) opened.emplace(gpu, call_on_gpu(gpu, devices.open));
+  return opened.at(gpu);
+}
+
+GpuStatus gpu_status(int gpu) {
+  GpuStatus status;
+  try {
+    module();
+    status.cards = 1;
+    status.cards = gpu_table<GpuDeviceTable>().count();
+    if (status.cards == 0) throw GpuError("CUDA finds no GPU");
+    status.gpu = open_gpu(gpu);
+  } catch (const GpuError& error) {
+    status.problem = error;
+  }
   return status;
 }
 
-bool use_gpu(const RunOptions& run, double cpu_seconds) {
-  if (run.device == DeviceChoice::cpu) return false;
-  if (run.device == DeviceChoice::automatic) {
-    return cpu_seconds / thread_count(run.threads) > kGpuStartSeconds && gpu_status().gpu.has_value();
-  }
-  if (gpu_status().gpu) return true;
-  throw InputError(fmt::format("--device cuda: no usable GPU: {}; use --device cpu", gpu_status().problem));
+void require_gpu() {
+  if (const GpuStatus status = gpu_status(); status.problem)
+    throw InputError(fmt::format("--device cuda: no usable GPU: {}", status.problem->what()));
 }
 
-std::string device_name(const RunOptions& run, bool on_gpu) {
-  if (on_gpu) return fmt::format("cuda ({})", gpu_status().gpu->name);
-  const int threads = thread_count(run.threads);
-  return fmt::format("cpu ({} thread{})", threads, threads == 1 ? "" : "s");
+bool use_gpu(const RunOptions& run, double cpu_seconds) {
+  if (run.device == DeviceChoice::cuda) require_gpu();
+  if (run.device != DeviceChoice::automatic) return run.device == DeviceChoice::cuda;
+  if (std::max(cpu_seconds, 0.0) / thread_count(run.threads) < gpu_start_seconds()) return false;
+  const GpuStatus status = gpu_status();
+  if (status.problem && status.cards > 0) warn_of_fallback(run, *status.problem);
+  return !status.problem;
 }
 
 }  // namespace stratawalk

@@ -76,7 +76,7 @@ class Validator {
   Validation run(std::span<const SeedSet> sets) {
     const bool by_layer = options_.by_layer && layers_.size() > 1;
     {
-      LocalModel model(network_, options_.model, with_progress(0, by_layer));
+      LocalModel model(network_, options_.model, run_for(0, by_layer));
       split(sets);
       add_walk(model, Ranking::walk, "");
     }
@@ -85,7 +85,7 @@ class Validator {
       const std::string& name = network_.layer_names[layers_[at]];
       ModelOptions without = options_.model;
       without.layer_weights[name] = 0;
-      LocalModel model(network_, without, with_progress(at + 1, by_layer));
+      LocalModel model(network_, without, run_for(at + 1, by_layer));
       add_walk(model, Ranking::walk_without_layer, name);
       add_degree(degrees_in({&layers_[at], 1}), Ranking::layer_degree, name);
     }
@@ -99,8 +99,17 @@ class Validator {
     std::vector<double> hits;
   };
 
-  RunOptions with_progress(std::size_t model, bool by_layer) const {
+  RunOptions run_for(std::size_t model, bool by_layer) {
     RunOptions run = run_;
+    // The models are one job, which does not go back to a GPU that has failed.
+    if (has_lost_gpu_ && run.device == DeviceChoice::automatic) {
+      run.device = DeviceChoice::cpu;
+      run.gpus.clear();
+    }
+    run.on_warning = [this](std::string_view line) {
+      has_lost_gpu_ = true;
+      if (run_.on_warning) run_.on_warning(line);
+    };
     if (!run.on_progress) return run;
     const std::size_t models = by_layer ? layers_.size() + 1 : 1;
     run.on_progress = [this, model, models](const Progress& scan) {
@@ -236,6 +245,7 @@ class Validator {
   std::size_t nodes_ = 0;  // With an edge in those.
   std::vector<float> scores_;
   Split split_;
+  bool has_lost_gpu_ = false;
   Validation result_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "host/device/fallback.hpp"
 #include "host/generate/sampling.hpp"
 #include "host/hidden/link_communities.hpp"
 
@@ -25,6 +26,17 @@ Cover overlapping_cover(const Cover& partition) {
     communities.push_back(std::move(both));
   }
   return make_cover(static_cast<u32>(partition.labels.size()), communities);
+}
+
+/// The square of a small graph's pattern, left of the diagonal. Clusters may well survive an error in it.
+std::vector<double> lower_square(Graph graph, const Placement& placement) {
+  graph.arc_weight.clear();
+  const std::size_t nodes = graph.node_count();
+  std::vector<double> square(nodes * nodes);
+  const std::unique_ptr<Squarer> squarer = make_squarer(graph, placement);
+  squarer->prepare(0, nodes);
+  for (NodeId row = 0; row < nodes; ++row) squarer->add_row(row, &square[row * nodes]);
+  return square;
 }
 
 }  // namespace
@@ -75,14 +87,35 @@ std::vector<KernelCheck> compare_with_cpu(Engine& engine, const Graph& graph, in
   return checks;
 }
 
-std::vector<KernelCheck> check_hidden_kernels(const RunOptions& run) {
-  const Placement cpu{false, thread_count(run.threads)};
-  const Placement gpu{true, cpu.threads, run.gpu_memory};
+std::vector<KernelCheck> check_hidden_kernels(int gpu, const RunOptions& run) {
+  JobDevice device(gpu, run);
+  const Placement on_cpu{nullptr, thread_count(run.threads)};
+  const Placement on_gpu{&device, on_cpu.threads, run.gpu_memory};
   const Graph graph = hidden_check_graph(3000, true, run.random_seed);
-  std::vector<KernelCheck> checks = compare_with_cpu(*make_engine(graph, gpu), graph, cpu.threads);
+  std::vector<KernelCheck> checks = compare_with_cpu(*make_engine(graph, on_gpu), graph, on_cpu.threads);
   checks.push_back(
-      {"Link Communities, by SpGEMM", link_communities(graph, gpu) == link_communities(graph, cpu)});
+      {"Link Communities, by SpGEMM", link_communities(graph, on_gpu) == link_communities(graph, on_cpu)});
   return checks;
+}
+
+Canary hidden_canary(Base base) {
+  const auto agrees = [base](int gpu, const RunOptions& run) {
+    const Graph graph = hidden_check_graph(24, true, run.random_seed);
+    HiddenOptions options;
+    options.base = base;
+    const auto detect_and_weaken = [&](const Placement& placement) {
+      const std::unique_ptr<Engine> engine = make_engine(graph, placement);
+      const Cover cover = make_detector(*engine, graph, options, placement)->detect(run.random_seed);
+      const CoverWeights weights = engine->measure(cover);
+      engine->weaken(cover, std::vector(cover.count(), kWholeFactor / 3), false, 0);
+      return std::tuple(cover, weights, engine->download());
+    };
+    JobDevice device(gpu, run);
+    const Placement on_gpu{&device, 1, run.gpu_memory};
+    return detect_and_weaken(on_gpu) == detect_and_weaken({}) &&
+           (base != Base::link || lower_square(graph, on_gpu) == lower_square(graph, {}));
+  };
+  return {"hidden " + name_of(base), agrees};
 }
 
 }  // namespace stratawalk::hidden

@@ -3,8 +3,10 @@
 
 #include <vector>
 
+#include "host/device/canary.hpp"
 #include "kernels/hidden/engine.hpp"
 #include "stratawalk/doctor.hpp"
+#include "stratawalk/hidden.hpp"
 
 namespace stratawalk::hidden {
 
@@ -14,7 +16,8 @@ Graph hidden_check_graph(u32 nodes, bool weighted, u64 random_seed);
 /// Compares every call of `engine`, which holds `graph`, with the CPU's.
 std::vector<KernelCheck> compare_with_cpu(Engine& engine, const Graph& graph, int threads);
 
-/// There must be a GPU.
-std::vector<KernelCheck> check_hidden_kernels(const RunOptions& run);
+std::vector<KernelCheck> check_hidden_kernels(int gpu, const RunOptions& run);
+
+Canary hidden_canary(Base base);
 
 }  // namespace stratawalk::hidden

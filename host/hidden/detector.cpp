@@ -7,10 +7,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "host/device/gpu.hpp"
 #include "host/hidden/link_communities.hpp"
 #include "kernels/common/parallel.hpp"
-#include "kernels/hidden/gpu_table.hpp"
 #include "stratawalk/error.hpp"
 
 namespace stratawalk::hidden {
@@ -194,11 +192,6 @@ BaseAlgorithm link_base(const Placement& placement) {
 }
 
 }  // namespace
-
-std::unique_ptr<Engine> make_engine(const Graph& graph, const Placement& placement) {
-  if (placement.on_gpu) return gpu_table<HiddenGpuTable>().make_engine(graph, placement.gpu_memory);
-  return make_cpu_engine(graph, placement.threads);
-}
 
 std::unique_ptr<Detector> make_detector(Engine& engine, const Graph& graph, const HiddenOptions& options,
                                         const Placement& placement) {

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "host/hidden/cover.hpp"
+#include "host/hidden/placement.hpp"
 #include "stratawalk/hidden.hpp"
 
 namespace stratawalk::hidden {
@@ -17,14 +18,6 @@ class Detector {
   virtual std::vector<std::vector<Members>> split(std::span<const Members> parents, u64 key) = 0;
 };
 
-/// Where an engine and its detector run.
-struct Placement {
-  bool on_gpu = false;
-  int threads = 1;
-  u64 gpu_memory = 0;
-};
-
-std::unique_ptr<Engine> make_engine(const Graph& graph, const Placement& placement);
 std::unique_ptr<Detector> make_detector(Engine& engine, const Graph& graph, const HiddenOptions& options,
                                         const Placement& placement);
 

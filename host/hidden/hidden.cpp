@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <iterator>
 
-#include "host/device/gpu.hpp"
+#include "host/device/fallback.hpp"
+#include "host/hidden/checks.hpp"
 #include "host/hidden/community_measures.hpp"
 #include "host/hidden/link_communities.hpp"
 #include "host/hidden/strata_choice.hpp"
@@ -39,15 +40,16 @@ struct Plan {
   }
 };
 
-bool gains_from_gpu(const Graph& graph, const HiddenOptions& options, const RunOptions& run,
-                    const Plan& plan) {
+/// The seconds of one CPU thread that a GPU would save.
+double saved_seconds(const Graph& graph, const HiddenOptions& options, const RunOptions& run,
+                     const Plan& plan) {
   // A detection takes a GPU some milliseconds whatever its size, and other bases run mostly on the host.
   constexpr double kCpuSecondsPerArc = 40e-9;
   constexpr double kGpuSecondsAtLeast = 0.005;
   const double saved = static_cast<double>(graph.arc_target.size()) * kCpuSecondsPerArc -
                        kGpuSecondsAtLeast * thread_count(run.threads);
   const bool on_host = options.custom_base || options.base == Base::link;
-  return use_gpu(run, on_host ? 0 : saved * static_cast<double>(plan.most_detections));
+  return on_host ? 0 : saved * static_cast<double>(plan.most_detections);
 }
 
 u64 key_of(const RunOptions& run, std::size_t repeat) {
@@ -80,15 +82,14 @@ void HiddenOptions::check() const {
   require_within("--repeats", repeats, 0, 100);
 }
 
-static HiddenResult search(const Network& network, const HiddenOptions& options, const RunOptions& run) {
+HiddenResult find_hidden(const Network& network, const HiddenOptions& options, const RunOptions& run) {
   options.check();
   if (network.edge_count() == 0) throw InputError("the network has no edges, and so no communities");
   const Graph graph = sum_layers(network, run.threads);
   if (is_link(options)) checked_edge_pairs(graph);
   const Plan plan(options);
-  const bool on_gpu = gains_from_gpu(graph, options, run, plan);
+  JobDevice device(run, saved_seconds(graph, options, run, plan), hidden_canary(options.base));
   HiddenResult result;
-  result.device = device_name(run, on_gpu);
 
   std::vector<Strata> found(plan.counts.size() * plan.runs);
   const auto runs_of = [&](std::size_t trial) {
@@ -98,7 +99,7 @@ static HiddenResult search(const Network& network, const HiddenOptions& options,
     hirhide.subdivide(strata, key_of(run, repeat));
     if (repeat == 0) result.communities = describe_communities(hirhide, graph.node_count(), strata);
   };
-  run_side_by_side(graph, options, run, on_gpu, found.size(), plan.most_detections,
+  run_side_by_side(graph, options, device, found.size(), plan.most_detections,
                    [&](HirHide& hirhide, std::size_t job) {
                      const std::size_t index = found.size() - 1 - job;  // The longest first.
                      const std::size_t repeat = index % plan.runs;
@@ -113,7 +114,7 @@ static HiddenResult search(const Network& network, const HiddenOptions& options,
     const StrataChoice choice = choose_strata(result.trials);
     result.choice = choice.reason;
     runs = runs_of(choice.strata - 1).first(1 + options.repeats);
-    run_side_by_side(graph, options, run, on_gpu, runs.size(), 0,
+    run_side_by_side(graph, options, device, runs.size(), 0,
                      [&](HirHide& hirhide, std::size_t repeat) { finish(hirhide, runs[repeat], repeat); });
   } else if (options.strata == 0) {
     result.choice = fmt::format(
@@ -131,11 +132,8 @@ static HiddenResult search(const Network& network, const HiddenOptions& options,
     for (Stratum& stratum : result.strata) stratum.agreement = 1;
     for (HiddenCommunity& community : result.communities) community.reproducibility = 1;
   }
+  result.device = device.name();
   return result;
-}
-
-HiddenResult find_hidden(const Network& network, const HiddenOptions& options, const RunOptions& run) {
-  return with_room(run, [&](const RunOptions& chosen) { return search(network, options, chosen); });
 }
 
 }  // namespace stratawalk

@@ -60,9 +60,8 @@ class HirHide {
 u64 derive_key(u64 key, u32 a, u32 b = 0);
 
 /// Calls `job(hirhide, index)` for each index below `jobs`, on as many engines at once as pays.
-/// `run.on_progress` hears of the detections made so far, out of `most_detections`.
-void run_side_by_side(const Graph& graph, const HiddenOptions& options, const RunOptions& run, bool on_gpu,
-                      std::size_t jobs, u64 most_detections,
-                      const std::function<void(HirHide&, std::size_t)>& job);
+/// The job's `on_progress` hears of the detections made so far, out of `most_detections`.
+void run_side_by_side(const Graph& graph, const HiddenOptions& options, JobDevice& device, std::size_t jobs,
+                      u64 most_detections, const std::function<void(HirHide&, std::size_t)>& job);
 
 }  // namespace stratawalk::hidden

@@ -10,11 +10,9 @@
 #include <numeric>
 #include <utility>
 
-#include "host/device/gpu.hpp"
 #include "host/hidden/link_dendrogram.hpp"
 #include "kernels/common/host_array.hpp"
 #include "kernels/common/parallel.hpp"
-#include "kernels/hidden/gpu_table.hpp"
 #include "stratawalk/error.hpp"
 
 namespace stratawalk::hidden {
@@ -184,9 +182,7 @@ u64 checked_edge_pairs(const Graph& graph) {
 std::vector<Members> link_communities(const Graph& graph, const Placement& placement, u64 block_products) {
   if (checked_edge_pairs(graph) == 0) return {};
   const Graph small = with_small_weights(graph);
-  const std::unique_ptr<Squarer> squarer =
-      placement.on_gpu ? gpu_table<HiddenGpuTable>().make_squarer(small, placement.gpu_memory)
-                       : make_cpu_squarer(small);
+  const std::unique_ptr<Squarer> squarer = make_squarer(small, placement);
   const std::vector<u32> reverse = reverse_arcs(small);
   return densest_clusters(small, reverse,
                           Linkage(small, reverse, placement.threads).run(*squarer, block_products));

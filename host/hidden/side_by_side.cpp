@@ -5,7 +5,7 @@
 #include <exception>
 #include <thread>
 
-#include "host/device/gpu.hpp"
+#include "host/device/fallback.hpp"
 #include "host/hidden/hirhide.hpp"
 
 namespace stratawalk::hidden {
@@ -23,18 +23,18 @@ struct Stopped {};
 
 }  // namespace
 
-void run_side_by_side(const Graph& graph, const HiddenOptions& options, const RunOptions& run, bool on_gpu,
-                      std::size_t jobs, u64 most_detections,
-                      const std::function<void(HirHide&, std::size_t)>& job) {
+void run_side_by_side(const Graph& graph, const HiddenOptions& options, JobDevice& device, std::size_t jobs,
+                      u64 most_detections, const std::function<void(HirHide&, std::size_t)>& job) {
+  const RunOptions& run = device.run();
   const int threads = thread_count(run.threads);
   u64 most = kMostArcsAtOnce / (graph.arc_target.size() + 1);
-  if (on_gpu) {
-    const u64 memory = run.gpu_memory != 0 ? run.gpu_memory : gpu_status().gpu->memory / 4;
+  if (device.is_on_gpu()) {
+    const u64 memory = run.gpu_memory != 0 ? run.gpu_memory : open_gpu(device.gpu()).memory / 4;
     most = options.base == Base::link ? 1 : memory / engine_bytes(graph);
   }
   const int workers =
       static_cast<int>(std::max<u64>(1, std::min<u64>({jobs, most, static_cast<u64>(threads)})));
-  const Placement placement{on_gpu, threads / workers, run.gpu_memory / workers};
+  const Placement placement{&device, threads / workers, run.gpu_memory / workers};
 
   std::atomic<std::size_t> next_job = 0;
   std::atomic<u64> detections = 0;

@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <map>
 
-#include "host/device/gpu.hpp"
 #include "host/generate/sampling.hpp"
+#include "host/local/engine_on_gpu.hpp"
 #include "host/local/scan.hpp"
 #include "kernels/local/model/formulas.hpp"
 
@@ -38,7 +39,8 @@ Pattern transposed(const Pattern& matrix) {
 }
 
 /// The layer changes that follow from SpGEMM's Gram matrix of the states' neighbourhoods.
-std::vector<u8> layer_changes_by_library(const Network& network, const ModelSettings& settings, u64 memory) {
+std::vector<u8> layer_changes_by_library(const Network& network, const ModelSettings& settings, int gpu,
+                                         u64 memory) {
   Pattern incidence{0, network.state_arcs, {}};
   Pattern same_node{incidence.rows(), {0}, {}};
   for (NodeId node = 0; node < network.node_names.size(); ++node) {
@@ -53,8 +55,11 @@ std::vector<u8> layer_changes_by_library(const Network& network, const ModelSett
       same_node.begin.push_back(static_cast<u32>(same_node.column.size()));
     }
   }
-  std::vector<u32> table =
-      gpu_table<GpuLocalTable>().library_product(incidence, transposed(incidence), same_node, memory).counts;
+  std::vector<u32> table = call_on_gpu(gpu, [&] {
+    return gpu_table<GpuLocalTable>()
+        .library_product(incidence, transposed(incidence), same_node, memory)
+        .counts;
+  });
   ModelDraft draft{};
   draft.model.state_arcs = network.state_arcs.data();
   draft.state_layer = network.state_layer.data();
@@ -68,39 +73,70 @@ std::vector<u8> layer_changes_by_library(const Network& network, const ModelSett
   return {bytes, bytes + table.size() * sizeof(u32)};
 }
 
+/// The CPU's engine and another, on one network. The other is driven as a scan drives a GPU's.
+class EnginePair {
+ public:
+  EnginePair(const EngineMaker& make_engine, const Network& network, const ModelOptions& model,
+             std::span<const SeedSet> sets, RunOptions run)
+      : weighted_(network, model),
+        sets_(sets),
+        run_(std::move(run)),
+        cpu_(make_cpu_engine(weighted_.network(), weighted_.settings(), thread_count(run_.threads))),
+        other_(make_engine(weighted_.network(), weighted_.settings())) {}
+
+  std::vector<KernelCheck> compare_tables() const {
+    std::vector<KernelCheck> checks;
+    const TableBytes tables = other_->tables();
+    for (const auto& [name, bytes] : cpu_->tables()) checks.push_back({name, bytes == tables.at(name)});
+    return checks;
+  }
+
+  /// Walks must give the same bytes, and exact scores must agree to their tolerance.
+  bool agree(const LocalOptions& options, Counting counting = Counting::best) const {
+    Planner planner(weighted_, options, run_.random_seed);
+    planner.count_by(counting);
+    const auto communities = [&](const auto& finish) {
+      std::vector<Community> all;
+      const LocalModel::Sink keep = [&](std::span<const Community> found) {
+        all.insert(all.end(), found.begin(), found.end());
+      };
+      finish(Scan{planner, sets_, run_, keep});
+      return all;
+    };
+    const auto expected = communities([&](Scan scan) { scan.finish_on(*cpu_); });
+    const auto found = communities([&](Scan scan) { scan.finish_on_each(std::array{other_.get()}); });
+    return planner.plan().exact ? scores_agree(expected, found, 2 * options.tolerance) : expected == found;
+  }
+
+ private:
+  WeightedNetwork weighted_;
+  std::span<const SeedSet> sets_;
+  RunOptions run_;
+  std::unique_ptr<Engine> cpu_, other_;
+};
+
+LocalOptions with(LocalOptions options, Method method, Cut cut, bool nested = false) {
+  options.method = method;
+  options.cut = cut;
+  options.nested = nested;
+  return options;
+}
+
 }  // namespace
 
 std::vector<KernelCheck> compare_with_cpu(const EngineMaker& make_engine, const Network& network,
                                           const ModelOptions& model, const LocalOptions& options,
                                           std::span<const SeedSet> sets, const RunOptions& run) {
-  const WeightedNetwork weighted(network, model);
-  const auto cpu = make_cpu_engine(weighted.network(), weighted.settings(), thread_count(run.threads));
-  const auto other = make_engine(weighted.network(), weighted.settings());
-  std::vector<KernelCheck> checks;
-  const TableBytes tables = other->tables();
-  for (const auto& [name, bytes] : cpu->tables()) checks.push_back({name, bytes == tables.at(name)});
-
-  const auto communities = [&](Engine& engine, Method method, Cut cut, bool nested = false) {
-    LocalOptions chosen = options;
-    chosen.method = method;
-    chosen.cut = cut;
-    chosen.nested = nested;
-    Planner planner(weighted, chosen, run.random_seed);
-    std::vector<Community> all;
-    scan_with(engine, planner, sets, run,
-              [&](std::span<const Community> found) { all.insert(all.end(), found.begin(), found.end()); });
-    return all;
-  };
   using Kind = Cut::Kind;
-  for (const Cut cut : {Cut{Kind::none}, Cut{Kind::top, 20}, Cut{Kind::zscore}, Cut{Kind::refined}}) {
-    checks.push_back({"walk with cut " + cut.name(),
-                      communities(*cpu, Method::walk, cut) == communities(*other, Method::walk, cut)});
-  }
-  checks.push_back({"nested levels", communities(*cpu, Method::walk, {}, true) ==
-                                         communities(*other, Method::walk, {}, true)});
-  checks.push_back({"exact scores",
-                    scores_agree(communities(*cpu, Method::exact, {Kind::none}),
-                                 communities(*other, Method::exact, {Kind::none}), 2 * options.tolerance)});
+  const EnginePair pair(make_engine, network, model, sets, run);
+  std::vector<KernelCheck> checks = pair.compare_tables();
+  for (const Cut cut : {Cut{Kind::none}, Cut{Kind::top, 20}, Cut{Kind::zscore}, Cut{Kind::refined}})
+    checks.push_back({"walk with cut " + cut.name(), pair.agree(with(options, Method::walk, cut))});
+  const LocalOptions uncut = with(options, Method::walk, {Kind::none});
+  checks.push_back({"visits counted in a hash table", pair.agree(uncut, Counting::shared_hashed)});
+  checks.push_back({"visits counted in global memory", pair.agree(uncut, Counting::global_by_node)});
+  checks.push_back({"nested levels", pair.agree(with(options, Method::walk, {}, true))});
+  checks.push_back({"exact scores", pair.agree(with(options, Method::exact, {Kind::none}))});
   return checks;
 }
 
@@ -135,11 +171,27 @@ Pattern state_adjacency(const Network& network) {
   return adjacency;
 }
 
-std::vector<KernelCheck> check_local_kernels(const RunOptions& run) {
-  const GpuLocalTable& gpu = gpu_table<GpuLocalTable>();
-  const EngineMaker make_engine = [&](const Network& network, const ModelSettings& settings) {
-    return gpu.make_engine(network, settings, run.gpu_memory);
+EngineMaker engines_on(int gpu, const RunOptions& run) {
+  return [gpu, memory = run.gpu_memory](const Network& network, const ModelSettings& settings) {
+    return std::make_unique<EngineOnGpu>(gpu, network, settings, memory);
   };
+}
+
+Canary local_canary(bool exact) {
+  const auto agrees = [exact](int gpu, const RunOptions& run) {
+    const CheckCase sample(40, run.random_seed);
+    const EnginePair pair(engines_on(gpu, run), sample.network, {}, std::span(sample.sets).first(1), run);
+    LocalOptions options;
+    options.cascades = 1;
+    const LocalOptions uncut = with(options, exact ? Method::exact : Method::walk, {Cut::Kind::none});
+    return pair.agree(with(options, Method::walk, {})) && pair.agree(uncut, Counting::shared_hashed) &&
+           (exact || pair.agree(uncut, Counting::global_by_node));
+  };
+  return {exact ? "exact scores" : "walks", agrees};
+}
+
+std::vector<KernelCheck> check_local_kernels(int gpu, const RunOptions& run) {
+  const EngineMaker make_engine = engines_on(gpu, run);
   std::vector<KernelCheck> checks;
   // Counts for the first fit in every GPU's shared memory, and those for the second in none's.
   for (const u32 nodes : {1000U, 70000U}) {
@@ -155,13 +207,15 @@ std::vector<KernelCheck> check_local_kernels(const RunOptions& run) {
   }
   const CheckCase sample(1000, run.random_seed);
   const Pattern adjacency = state_adjacency(sample.network);
-  checks.push_back({"common neighbours against cuSPARSE",
-                    gpu.masked_square(adjacency, run.gpu_memory).counts ==
-                        gpu.library_product(adjacency, adjacency, adjacency, run.gpu_memory).counts});
+  checks.push_back({"common neighbours against cuSPARSE", call_on_gpu(gpu, [&] {
+                      const GpuLocalTable& table = gpu_table<GpuLocalTable>();
+                      return table.masked_square(adjacency, run.gpu_memory).counts ==
+                             table.library_product(adjacency, adjacency, adjacency, run.gpu_memory).counts;
+                    })});
   const WeightedNetwork weighted(sample.network, {});
   checks.push_back({"layer changes against cuSPARSE",
                     make_engine(sample.network, weighted.settings())->tables().at("layer changes") ==
-                        layer_changes_by_library(sample.network, weighted.settings(), run.gpu_memory)});
+                        layer_changes_by_library(sample.network, weighted.settings(), gpu, run.gpu_memory)});
   return checks;
 }
 

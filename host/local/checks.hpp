@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "host/device/canary.hpp"
 #include "kernels/local/engine.hpp"
 #include "stratawalk/doctor.hpp"
 #include "stratawalk/local.hpp"
@@ -28,7 +29,11 @@ struct CheckCase {
 /// The layers as one block-diagonal matrix over states.
 Pattern state_adjacency(const Network& network);
 
-/// There must be a GPU.
-std::vector<KernelCheck> check_local_kernels(const RunOptions& run);
+/// Makes engines on a GPU, as a scan does.
+EngineMaker engines_on(int gpu, const RunOptions& run);
+
+std::vector<KernelCheck> check_local_kernels(int gpu, const RunOptions& run);
+
+Canary local_canary(bool exact);
 
 }  // namespace stratawalk

@@ -3,54 +3,13 @@
 
 #include <future>
 
-#include "host/device/gpu.hpp"
+#include "host/device/fallback.hpp"
+#include "host/local/checks.hpp"
+#include "host/local/engine_on_gpu.hpp"
 #include "host/local/scan.hpp"
 #include "host/stopwatch.hpp"
 
 namespace stratawalk {
-namespace {
-
-/// An engine on one GPU. CUDA's current GPU belongs to a thread, and the caller's may be in other use, so
-/// each call runs on a new thread that selects this one.
-class EngineOnGpu final : public Engine {
- public:
-  EngineOnGpu(int gpu, const WeightedNetwork& weighted, u64 memory) : gpu_(gpu) {
-    there([&] {
-      name_ = gpu_table<GpuDeviceTable>().open().name;
-      engine_ = gpu_table<GpuLocalTable>().make_engine(weighted.network(), weighted.settings(), memory);
-    }).get();
-  }
-  ~EngineOnGpu() override {
-    there([&] { engine_.reset(); }).wait();
-  }
-
-  BatchLimits prepare(const Plan& plan) override {
-    return there([&] { return engine_->prepare(plan); }).get();
-  }
-  Answers answer(const Plan& plan, const Batch& batch) override {
-    return there([&] { return engine_->answer(plan, batch); }).get();
-  }
-  TableBytes tables() override {
-    return there([&] { return engine_->tables(); }).get();
-  }
-
-  std::string name(bool numbered) const { return numbered ? fmt::format("{}: {}", gpu_, name_) : name_; }
-
- private:
-  template <class Call>
-  std::future<std::invoke_result_t<Call>> there(Call call) const {
-    return std::async(std::launch::async, [this, call] {
-      gpu_table<GpuDeviceTable>().select(gpu_);
-      return call();
-    });
-  }
-
-  int gpu_;
-  std::string name_;
-  std::unique_ptr<Engine> engine_;
-};
-
-}  // namespace
 
 struct LocalModel::State {
   const Network& network;
@@ -59,57 +18,95 @@ struct LocalModel::State {
   RunOptions run;
   std::unique_ptr<Engine> cpu = {};
   std::vector<std::unique_ptr<EngineOnGpu>> gpus = {};
+  /// Whether a GPU was given up. It is tried again only under new run options.
+  bool has_lost_gpu = false;
 
-  /// Builds the tables for a job, and returns whether that was on GPUs.
-  bool prepare(const Plan& plan, double cpu_seconds) {
-    if (!run.gpus.empty()) {
-      prepare_gpus(plan, run.gpus);
-      return true;
+  bool wants_gpus(const Scan& scan) const {
+    if (has_lost_gpu && gpus.empty() && run.device != DeviceChoice::cuda) return false;
+    if (!run.gpus.empty()) return true;
+    // A GPU rounds exact scores in its own way, and default results must not depend on the machine.
+    if (scan.planner.plan().exact && run.device != DeviceChoice::cuda) return false;
+    return use_gpu(run, scan.planner.cpu_seconds(scan.sets));
+  }
+
+  /// Returns whether the GPUs took the scan to its end.
+  bool scan_on_gpus(Scan& scan) {
+    if (gpus.empty()) {
+      for (const int gpu : run.gpus.empty() ? std::vector{0} : run.gpus)
+        gpus.push_back(
+            std::make_unique<EngineOnGpu>(gpu, weighted.network(), weighted.settings(), run.gpu_memory));
     }
-    return with_room(run, [&](const RunOptions& chosen) {
-      const bool on_gpu = use_gpu(chosen, cpu_seconds);
-      on_gpu ? prepare_gpus(plan, {0}) : prepare_cpu(plan);
-      return on_gpu;
-    });
+    const Stopwatch building;
+    prepare_gpus(scan.planner.plan());
+    scan.report.model_seconds += building.seconds();
+    drop_failed_gpus();
+    const std::string cards = card_names();
+    while (!gpus.empty()) {
+      std::vector<Engine*> engines;
+      for (const auto& gpu : gpus) engines.push_back(gpu.get());
+      try {
+        scan.finish_on_each(engines);
+        break;
+      } catch (const GpuError&) {
+        if (!drop_failed_gpus()) throw;  // Then it was the sink's own.
+      }
+    }
+    if (!gpus.empty() || scan.report.searched > 0) scan.report.device = gpu_name(cards, gpus.empty(), run);
+    return !gpus.empty();
   }
 
-  void prepare_cpu(const Plan& plan) {
-    if (!cpu) cpu = make_cpu_engine(weighted.network(), weighted.settings(), thread_count(run.threads));
-    cpu->prepare(plan);
-  }
-
-  void prepare_gpus(const Plan& plan, const std::vector<int>& numbers) {
-    auto ready = std::exchange(gpus, {});  // If one finds no room, all are freed.
-    ready.resize(numbers.size());
+  /// Tries each GPU, and builds its tables, side by side.
+  void prepare_gpus(const Plan& plan) {
     std::vector<std::future<void>> building;
-    building.reserve(ready.size());
-    for (std::size_t index = 0; index < ready.size(); ++index) {
-      building.push_back(std::async(std::launch::async, [&, index] {
-        if (!ready[index])
-          ready[index] = std::make_unique<EngineOnGpu>(numbers[index], weighted, run.gpu_memory);
-        ready[index]->prepare(plan);
+    for (const auto& gpu : gpus) {
+      building.push_back(std::async(std::launch::async, [&] {
+        try {
+          require_canary(gpu->gpu(), local_canary(plan.exact), run);
+          gpu->prepare(plan);
+        } catch (const GpuError& error) {
+          gpu->fail(error);
+        }
       }));
     }
     for (std::future<void>& one : building) one.get();
-    gpus = std::move(ready);
   }
 
-  ScanReport scan_on_cpu(Planner& planner, std::span<const SeedSet> sets, const Sink& sink) const {
-    ScanReport report = scan_with(*cpu, planner, sets, run, sink);
-    report.device = device_name(run, false);
-    return report;
+  /// Says why for each, or throws the last one's error where the CPU may not go on. Returns whether any had
+  /// failed.
+  bool drop_failed_gpus() {
+    std::vector<std::pair<int, GpuError>> failures;
+    std::erase_if(gpus, [&](const auto& gpu) {
+      if (gpu->failure()) failures.emplace_back(gpu->gpu(), *gpu->failure());
+      return gpu->failure().has_value();
+    });
+    has_lost_gpu = has_lost_gpu || !failures.empty();
+    for (const auto& [gpu, error] : failures) {
+      const bool was_last = gpus.empty() && &error == &failures.back().second;
+      if (was_last && run.device == DeviceChoice::cuda) throw GpuError(error);
+      if (was_last) {
+        warn_of_fallback(run, error);
+      } else if (run.on_warning) {
+        run.on_warning(fmt::format("{}; going on without GPU {}", error.cause(), gpu));
+      }
+    }
+    return !failures.empty();
   }
 
-  ScanReport scan_on_gpus(const Planner& planner, std::span<const SeedSet> sets, const Sink& sink) const {
-    std::vector<Engine*> engines;
+  std::string card_names() const {
     std::vector<std::string> names;
     for (const auto& gpu : gpus) {
-      engines.push_back(gpu.get());
-      names.push_back(gpu->name(!run.gpus.empty()));
+      const std::string name = open_gpu(gpu->gpu()).name;
+      names.push_back(run.gpus.empty() ? name : fmt::format("{}: {}", gpu->gpu(), name));
     }
-    ScanReport report = scan_with_each(engines, planner, sets, run, sink);
-    report.device = fmt::format("cuda ({})", fmt::join(names, ", "));
-    return report;
+    return fmt::format("{}", fmt::join(names, ", "));
+  }
+
+  void scan_on_cpu(Scan& scan) {
+    const Stopwatch building;
+    if (!cpu) cpu = make_cpu_engine(weighted.network(), weighted.settings(), thread_count(run.threads));
+    scan.report.model_seconds += building.seconds();
+    scan.finish_on(*cpu);
+    if (scan.report.device.empty()) scan.report.device = cpu_name(run);
   }
 };
 
@@ -135,7 +132,10 @@ const RunOptions& LocalModel::run() const {
 void LocalModel::set_run(RunOptions run) {
   check_gpus(run);
   if (thread_count(run.threads) != thread_count(state_->run.threads)) state_->cpu.reset();
-  if (run.gpus != state_->run.gpus || run.gpu_memory != state_->run.gpu_memory) state_->gpus.clear();
+  if (std::exchange(state_->has_lost_gpu, false) || run.gpus != state_->run.gpus ||
+      run.gpu_memory != state_->run.gpu_memory) {
+    state_->gpus.clear();
+  }
   state_->run = std::move(run);
 }
 
@@ -149,15 +149,11 @@ Community LocalModel::local(const SeedSet& seeds, LocalOptions options, ScanRepo
 }
 
 ScanReport LocalModel::scan(std::span<const SeedSet> sets, const LocalOptions& options, const Sink& sink) {
-  Planner planner(state_->weighted, options, state_->run.random_seed);
+  const Planner planner(state_->weighted, options, state_->run.random_seed);
   for (const SeedSet& set : sets) planner.check(set);
-  const Stopwatch building;
-  const bool on_gpu = state_->prepare(planner.plan(), planner.cpu_seconds(sets));
-  const double build_seconds = building.seconds();
-  ScanReport report =
-      on_gpu ? state_->scan_on_gpus(planner, sets, sink) : state_->scan_on_cpu(planner, sets, sink);
-  report.model_seconds += build_seconds;
-  return report;
+  Scan scan{planner, sets, state_->run, sink};
+  if (!state_->wants_gpus(scan) || !state_->scan_on_gpus(scan)) state_->scan_on_cpu(scan);
+  return scan.report;
 }
 
 }  // namespace stratawalk

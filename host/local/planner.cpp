@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "kernels/common/random.hpp"
+#include "kernels/local/walk/push.hpp"
 #include "stratawalk/error.hpp"
 
 namespace stratawalk {
@@ -130,6 +131,14 @@ Planner::Planner(const WeightedNetwork& weighted, const LocalOptions& options, u
   plan_.seed_weight = static_cast<float>(options.restart / (1 + options.restart));
 }
 
+Planner Planner::without_cut() const {
+  Planner uncut = *this;
+  uncut.options_.cut = {Cut::Kind::none};
+  uncut.plan_.scales = 0;
+  uncut.plan_.nested = false;
+  return uncut;
+}
+
 // A set's cascades grow with the root of its size: enough to rank what its seeds share.
 double Planner::cascades_per_seed(std::size_t seeds) const {
   return std::ceil(static_cast<double>(options_.walkers) * options_.cascades /
@@ -141,14 +150,12 @@ double Planner::expected_visits(std::size_t seeds) const {
 }
 
 double Planner::cpu_seconds(std::span<const SeedSet> sets) const {
-  // Rough costs, in seconds. They only choose between devices.
-  constexpr double kModelArc = 130e-9, kMove = 1e-9, kIteratedArc = 0.07e-9;
-  const auto arcs = static_cast<double>(network_.arc_target.size());
-  double seconds = arcs * kModelArc;
+  // Rough costs, in seconds. They choose between devices and size batches, and decide no result.
+  constexpr double kModelArc = 130e-9, kMove = 1e-9;
+  double seconds = static_cast<double>(network_.arc_target.size()) * kModelArc;
   for (const SeedSet& set : sets) {
     const auto seeds = static_cast<double>(set.nodes.size());
-    seconds += plan_.exact ? arcs * plan_.passes * kIteratedArc
-                           : cascades_per_seed(set.nodes.size()) * seeds / options_.restart * kMove;
+    seconds += cascades_per_seed(set.nodes.size()) * seeds / options_.restart * kMove;
   }
   return seconds;
 }
@@ -188,6 +195,16 @@ u32 Planner::most_visits(std::size_t seeds) const {
   return static_cast<u32>(expected_visits(seeds) * 1.125 + 4096 / options_.restart);
 }
 
+// A step uses up a visit, so visits bound them. But once there are over twice as many cascades as can wait
+// unpushed in the whole network, each round of the push moves at least half of them, in one step an arc.
+u32 Planner::most_steps(std::size_t seeds) const {
+  const double can_wait = static_cast<double>(network_.arc_target.size()) +
+                          2.0 * kPushOverhead * static_cast<double>(network_.state_layer.size());
+  const double cascades = cascades_per_seed(seeds) * static_cast<double>(seeds);
+  const double rounds = 2 * (1 + std::log(std::max(1.0, cascades / can_wait))) / options_.restart;
+  return static_cast<u32>(std::min(expected_visits(seeds), rounds * can_wait));
+}
+
 bool Planner::add(const SeedSet& set, Batch& batch) {
   std::vector<NodeId> seeds = distinct(set.nodes);
   std::erase_if(seeds, [&](NodeId node) { return !network_.has_edge(node); });
@@ -220,6 +237,7 @@ bool Planner::add(const SeedSet& set, Batch& batch) {
   batch.keys += query.most_keys;
   batch.most_keys = std::max(batch.most_keys, query.most_keys);
   batch.most_visits = std::max(batch.most_visits, static_cast<u32>(std::min<u64>(visits, ~0U)));
+  if (!plan_.exact) batch.most_steps = std::max(batch.most_steps, most_steps(seeds.size()));
   return true;
 }
 
@@ -268,6 +286,18 @@ Community Planner::lone_community(const SeedSet& set) const {
   Community found{set.name, {}, plan_.nested ? 1 : 0};
   for (const NodeId seed : seeds) found.members.push_back(scale.member(seed, true, score));
   return found;
+}
+
+std::vector<NodeId> Planner::neighbours_if_bare(const Community& community) const {
+  if (plan_.scales == 0 || !std::ranges::all_of(community.members, &Member::is_seed)) return {};
+  std::vector<NodeId> neighbours;
+  for (const Member& seed : community.members) {
+    const u32 first = network_.state_arcs[network_.node_states[seed.node]];
+    const u32 last = network_.state_arcs[network_.node_states[seed.node + 1]];
+    neighbours.insert(neighbours.end(), network_.arc_target.begin() + first,
+                      network_.arc_target.begin() + last);
+  }
+  return distinct(std::move(neighbours));
 }
 
 }  // namespace stratawalk

@@ -1,117 +1,86 @@
 #include "host/local/scan.hpp"
 
+#include <cmath>
 #include <condition_variable>
 #include <deque>
-#include <future>
 #include <mutex>
+#include <thread>
 
+#include "host/local/task.hpp"
 #include "host/stopwatch.hpp"
-#include "kernels/common/parallel.hpp"
 
 namespace stratawalk {
 namespace {
 
-/// As many of the first sets as fit in a batch.
-class Task {
- public:
-  Task(Planner& planner, std::span<const SeedSet> sets, const BatchLimits& limits) {
-    do {
-      const auto next = static_cast<u32>(batch_.queries.size());
-      query_of_.push_back(planner.add(sets[query_of_.size()], batch_) ? next : kNoQuery);
-    } while (query_of_.size() < std::min<std::size_t>(sets.size(), limits.queries) &&
-             batch_.keys < limits.keys);
-    sets_ = sets.first(query_of_.size());
-    batch_.following = sets.size() - sets_.size();
-  }
-
-  std::size_t size() const { return sets_.size(); }
-
-  std::vector<Community> answer(Engine& engine, Planner& planner, int threads) const {
-    const Answers answers = batch_.queries.empty() ? Answers{} : engine.answer(planner.plan(), batch_);
-    planner.count_moves(answers);
-    std::vector<std::vector<Community>> by_set(size());
-    parallel_for(threads, size(), 32, [&](std::size_t index, int) {
-      by_set[index] = query_of_[index] == kNoQuery
-                          ? std::vector{planner.lone_community(sets_[index])}
-                          : planner.communities(sets_[index], batch_, answers, query_of_[index]);
-    });
-    std::vector<Community> found;
-    for (std::vector<Community>& levels : by_set)
-      std::move(levels.begin(), levels.end(), std::back_inserter(found));
-    return found;
-  }
-
- private:
-  static constexpr u32 kNoQuery = ~0U;
-
-  std::span<const SeedSet> sets_;
-  Batch batch_;
-  std::vector<u32> query_of_;
-};
-
 /// Progress, checkpoints and Ctrl-C all wait for a batch to end, so long walks go few at a time.
-u32 walks_in_a_second(const Planner& planner, std::span<const SeedSet> sets, const RunOptions& run) {
-  const double seconds = planner.cpu_seconds(sets) - planner.cpu_seconds({});
-  const double by_a_thread = static_cast<double>(sets.size()) / std::max(seconds, 1e-9);
-  return thread_count(run.threads) * static_cast<u32>(std::clamp(by_a_thread, 2.0, 1e6));
+BatchLimits prepare(Engine& engine, const Scan& scan) {
+  BatchLimits limits = engine.prepare(scan.planner.plan());
+  if (scan.planner.plan().exact) return limits;
+  const double seconds = scan.planner.cpu_seconds(scan.sets) - scan.planner.cpu_seconds({});
+  const double walks_in_a_second = static_cast<double>(scan.sets.size()) / std::max(seconds, 1e-9);
+  const double by_a_team = std::max(2.0, std::floor(walks_in_a_second));
+  limits.queries = static_cast<u32>(std::min<double>(limits.queries, limits.teams * by_a_team));
+  return limits;
 }
 
-/// Gives `sink` the communities from `next()`, which also counts their sets, until all sets are done.
+/// Gives the sink each TaskResult from `next()`, until all sets are done.
 template <class Next>
-void deliver(std::size_t total, const RunOptions& run, const LocalModel::Sink& sink, ScanReport& report,
-             const Next& next) {
+void deliver(Scan& scan, const Next& next) {
+  ScanReport& report = scan.report;
   while (true) {
-    if (run.on_progress) run.on_progress({"seeds", report.searched, total});
-    if (report.searched == total) return;
-    const std::vector<Community> found = next();
-    report.communities += found.size();
-    for (const Community& community : found) report.members += community.members.size();
-    sink(found);
+    if (scan.run.on_progress) scan.run.on_progress({"seeds", report.searched, scan.sets.size()});
+    if (report.searched == scan.sets.size()) return;
+    const TaskResult result = next();
+    report.searched += result.sets;
+    report.drawn_moves += result.drawn_moves;
+    report.communities += result.communities.size();
+    for (const Community& community : result.communities) report.members += community.members.size();
+    scan.sink(result.communities);
   }
 }
 
 /// Hands batches to engines as they fall free, and their communities to one reader, in order.
 class Dispatcher {
  public:
-  struct Result {
-    std::size_t sets;
-    std::future<std::vector<Community>> found;
-  };
-
   Dispatcher(std::span<const SeedSet> sets, std::size_t engines) : rest_(sets), most_ahead_(4 * engines) {}
 
-  /// Returns the seconds that the engine was busy.
-  double serve(Engine& engine, Planner& planner, const BatchLimits& limits, int threads) noexcept {
-    for (double seconds = 0;;) {
-      std::unique_lock lock(mutex_);
+  /// Answers batches until there are none left, or one fails.
+  void serve(Engine& engine, Planner planner, const BatchLimits& limits, int threads) noexcept {
+    std::unique_lock lock(mutex_);
+    for (double seconds = 0;; busiest_seconds_ = std::max(busiest_seconds_, seconds)) {
       changed_.wait(lock, [&] { return rest_.empty() || results_.size() < most_ahead_; });
-      if (rest_.empty()) return seconds;
+      if (rest_.empty()) return;
       const Stopwatch searching;
-      std::promise<std::vector<Community>> found;
-      results_.push_back({0, found.get_future()});
-      changed_.notify_all();
+      Slot& slot = results_.emplace_back();
+      Slot filled;
       try {
         const Task task(planner, rest_, limits);
-        results_.back().sets = task.size();
         rest_ = rest_.subspan(task.size());
         lock.unlock();
-        found.set_value(task.answer(engine, planner, threads));
+        filled.result = task.answer(engine, threads);
       } catch (...) {
-        found.set_exception(std::current_exception());
-        return seconds;
+        filled.failure = std::current_exception();
       }
+      if (!lock.owns_lock()) lock.lock();
+      slot = std::move(filled);
+      changed_.notify_all();
+      if (slot.failure) return;
       seconds += searching.seconds();
     }
   }
 
-  Result next() {
+  TaskResult next() {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return !results_.empty(); });
-    Result result = std::move(results_.front());
+    changed_.wait(lock, [&] { return !results_.empty() && (results_[0].result || results_[0].failure); });
+    if (results_[0].failure) std::rethrow_exception(results_[0].failure);
+    TaskResult result = *std::move(results_[0].result);
     results_.pop_front();
     changed_.notify_all();
     return result;
   }
+
+  /// Once no engine is being served.
+  double busiest_seconds() const { return busiest_seconds_; }
 
   void stop() {
     const std::lock_guard lock(mutex_);
@@ -120,67 +89,58 @@ class Dispatcher {
   }
 
  private:
+  /// Empty while its batch is being answered.
+  struct Slot {
+    std::optional<TaskResult> result;
+    std::exception_ptr failure;
+  };
+
   std::span<const SeedSet> rest_;
   std::size_t most_ahead_;  ///< Bounds the memory that waits for a slow engine or a slow reader.
-  std::deque<Result> results_;
+  std::deque<Slot> results_;
+  double busiest_seconds_ = 0;
   std::mutex mutex_;
   std::condition_variable changed_;
 };
 
 }  // namespace
 
-ScanReport scan_with(Engine& engine, Planner& planner, std::span<const SeedSet> sets, const RunOptions& run,
-                     const LocalModel::Sink& sink) {
-  ScanReport report;
+void Scan::finish_on(Engine& engine) {
   const Stopwatch preparing;
-  BatchLimits limits = engine.prepare(planner.plan());
-  report.model_seconds = preparing.seconds();
-  if (!planner.plan().exact) limits.queries = std::min(limits.queries, walks_in_a_second(planner, sets, run));
-  deliver(sets.size(), run, sink, report, [&] {
+  const BatchLimits limits = prepare(engine, *this);
+  report.model_seconds += preparing.seconds();
+  Planner growing = planner;  // A plan grows with its batches.
+  deliver(*this, [&] {
     const Stopwatch searching;
-    const Task task(planner, sets.subspan(report.searched), limits);
-    std::vector<Community> found = task.answer(engine, planner, thread_count(run.threads));
-    report.searched += task.size();
+    TaskResult result =
+        Task(growing, sets.subspan(report.searched), limits).answer(engine, thread_count(run.threads));
     report.search_seconds += searching.seconds();
-    return found;
+    return result;
   });
-  report.drawn_moves = planner.drawn_moves();
-  return report;
 }
 
-ScanReport scan_with_each(std::span<Engine* const> engines, const Planner& planner,
-                          std::span<const SeedSet> sets, const RunOptions& run,
-                          const LocalModel::Sink& sink) {
-  const std::size_t count = engines.size();
-  const int threads = std::max(1, thread_count(run.threads) / static_cast<int>(count));
-  ScanReport report;
-  Dispatcher dispatcher(sets, count);
-  std::vector<Planner> planners(count, planner);  // A plan grows with its batches, so each has its own.
-  std::vector<std::future<double>> busy;
-  busy.reserve(count);
+void Scan::finish_on_each(std::span<Engine* const> engines) {
+  const std::span<const SeedSet> rest = sets.subspan(report.searched);
+  const int threads = std::max(1, thread_count(run.threads) / static_cast<int>(engines.size()));
+  Dispatcher dispatcher(rest, engines.size());
+  std::vector<std::jthread> servers;
+  std::exception_ptr failure;
   try {
-    for (std::size_t index = 0; index < count; ++index) {
-      BatchLimits limits = engines[index]->prepare(planner.plan());
+    for (Engine* engine : engines) {
+      BatchLimits limits = prepare(*engine, *this);
       // Two batches an engine, at least, so that a short scan is shared too.
-      limits.queries = std::clamp<std::size_t>(divide_up(sets.size(), 2 * count), 1, limits.queries);
-      busy.push_back(std::async(std::launch::async, [&, index, limits] {
-        return dispatcher.serve(*engines[index], planners[index], limits, threads);
-      }));
+      limits.queries = std::clamp<std::size_t>(divide_up(rest.size(), 2 * engines.size()), 1, limits.queries);
+      servers.emplace_back([&, engine, limits] { dispatcher.serve(*engine, planner, limits, threads); });
     }
-    deliver(sets.size(), run, sink, report, [&] {
-      Dispatcher::Result result = dispatcher.next();
-      report.searched += result.sets;
-      return result.found.get();
-    });
+    deliver(*this, [&] { return dispatcher.next(); });
   } catch (...) {
+    failure = std::current_exception();
     dispatcher.stop();
-    throw;
   }
-  for (std::size_t index = 0; index < count; ++index) {
-    report.search_seconds = std::max(report.search_seconds, busy[index].get());
-    report.drawn_moves += planners[index].drawn_moves();
-  }
-  return report;
+  servers.clear();
+  report.search_seconds += dispatcher.busiest_seconds();
+  for (Engine* engine : engines) engine->finish();
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace stratawalk

@@ -5,13 +5,21 @@
 
 namespace stratawalk {
 
-/// Runs the sets through an engine in batches that fit it. Fills in all of the report but the device.
-ScanReport scan_with(Engine& engine, Planner& planner, std::span<const SeedSet> sets, const RunOptions& run,
-                     const LocalModel::Sink& sink);
+/// A scan under way. `report.searched` counts the sets that the sink has had, so after a failure other
+/// engines can go on from there. The scan fills in all of the report but the device.
+struct Scan {
+  const Planner& planner;
+  std::span<const SeedSet> sets;
+  const RunOptions& run;
+  const LocalModel::Sink& sink;
+  ScanReport report = {};
 
-/// The same on several engines, each on a thread of its own that takes the next batch as it falls free.
-/// `sink` and progress are still called in order, on the caller's thread.
-ScanReport scan_with_each(std::span<Engine* const> engines, const Planner& planner,
-                          std::span<const SeedSet> sets, const RunOptions& run, const LocalModel::Sink& sink);
+  /// Runs the sets that are left through an engine, in batches that fit it.
+  void finish_on(Engine& engine);
+
+  /// The same on several engines, each on a thread of its own that takes the next batch as it falls free.
+  /// The sink and progress are still called in order, on the caller's thread.
+  void finish_on_each(std::span<Engine* const> engines);
+};
 
 }  // namespace stratawalk

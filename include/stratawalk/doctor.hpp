@@ -15,8 +15,8 @@ struct KernelCheck {
 
 struct Diagnosis {
   std::string cpu;                  ///< Threads and vector instructions.
-  std::string gpu;                  ///< The GPU, or why there is none.
-  std::vector<KernelCheck> checks;  ///< Empty without a GPU.
+  std::string gpu;                  ///< The GPUs, or why there is none.
+  std::vector<KernelCheck> checks;  ///< Of each usable GPU.
 };
 
 Diagnosis diagnose(const RunOptions& run = {});

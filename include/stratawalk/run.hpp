@@ -9,7 +9,8 @@
 
 namespace stratawalk {
 
-/// `automatic` takes a GPU where one is usable and the job is large enough to gain.
+/// `automatic` takes a GPU where one is usable and the job is large enough to gain, and goes on with the CPU
+/// if the GPU fails. `cuda` throws the failure instead.
 enum class DeviceChoice { automatic, cpu, cuda };
 
 inline Choices<DeviceChoice> choices_of(DeviceChoice) {
@@ -30,9 +31,11 @@ struct RunOptions {
   std::uint64_t gpu_memory = 0;  ///< The most bytes to take on a GPU. 0: what is free.
   /// Called on the caller's thread between steps. It may throw to stop the job.
   std::function<void(const Progress&)> on_progress;
-  /// The GPUs that share a scan, by CUDA's numbers. Naming any asks for `cuda`. Empty: the first.
+  /// The GPUs that share a scan of any size, by CUDA's numbers. Empty: the first, if `device` takes one.
   /// Jobs other than scans take one GPU, and do not look here.
   std::vector<int> gpus = {};
+  /// Called on the caller's thread with one line, when a job goes on without a GPU that failed.
+  std::function<void(std::string_view)> on_warning = {};
 };
 
 /// From `all`, or numbers such as `0,2`.

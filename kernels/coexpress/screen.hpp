@@ -64,8 +64,6 @@ std::unique_ptr<Screen> make_cpu_screen(const Profiles& profiles, int threads);
 
 struct GpuScreenTable {
   static constexpr const char* kSymbol = "stratawalk_gpu_screen";
-  /// Loads cuBLAS, and says whether it is there.
-  bool (*load_cublas)();
   std::unique_ptr<Screen> (*make_screen)(const Profiles& profiles, u32 block_size, u64 memory_limit);
 };
 

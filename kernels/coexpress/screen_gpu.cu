@@ -18,8 +18,10 @@ void* cublas_library() {
 
 void check_cublas(cublasStatus_t status) {
   if (status == CUBLAS_STATUS_SUCCESS) return;
-  if (status == CUBLAS_STATUS_ALLOC_FAILED) fail_out_of_gpu_memory();
-  throw std::runtime_error(std::string("cuBLAS: ") + SW_CUBLAS(cublasGetStatusString)(status));
+  // Making a handle on a GPU that is nearly full often fails as "not initialized".
+  if (status == CUBLAS_STATUS_ALLOC_FAILED || status == CUBLAS_STATUS_NOT_INITIALIZED)
+    throw GpuError::out_of_memory();
+  throw GpuError::reported("cuBLAS", SW_CUBLAS(cublasGetStatusString)(status));
 }
 
 class CublasMultiply {
@@ -47,16 +49,14 @@ class CublasMultiply {
   std::unique_ptr<cublasContext, decltype(&cublasDestroy_v2)> handle_{nullptr, SW_CUBLAS(cublasDestroy_v2)};
 };
 
-bool load_cublas() {
-  return cublas_library() != nullptr;
-}
-
 std::unique_ptr<Screen> make_screen(const Profiles& profiles, u32 block_size, u64 memory_limit) {
+  if (cublas_library() == nullptr)
+    throw GpuError("cuBLAS is not installed", "install it, or use --device cpu");
   return std::make_unique<ScreenOn<GpuExecutor, CublasMultiply>>(profiles, block_size, memory_limit);
 }
 
 }  // namespace
 
-SW_GPU_EXPORT const GpuScreenTable stratawalk_gpu_screen{load_cublas, make_screen};
+SW_GPU_EXPORT const GpuScreenTable stratawalk_gpu_screen{make_screen};
 
 }  // namespace stratawalk::coexpression

@@ -35,6 +35,17 @@ SW_HD T atomic_add(T* sum, T value) {
 #endif
 }
 
+/// Stores to a word that other threads may store the same value to at the same time, and that none reads
+/// meanwhile. CUDA promises that one of such stores takes effect, but in C++ they must be atomic.
+template <class T>
+SW_HD void store_same(T& word, T value) {
+#ifdef __CUDACC__
+  word = value;
+#else
+  __atomic_store_n(&word, value, __ATOMIC_RELAXED);
+#endif
+}
+
 template <class To, class From>
 SW_HD To bits_as(From from) {
   static_assert(sizeof(To) == sizeof(From));

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
 
 #include "kernels/common/portable.hpp"
 
@@ -62,6 +63,13 @@ struct SerialTeam {
     u64 best = 0;
     for (u32 index = 0; index < count; ++index) best = std::max<u64>(best, body(index));
     return best;
+  }
+
+  /// A phase that turns values[0, count) into offsets values[0, count], and returns the last.
+  u32 counts_to_offsets(u32* values, u32 count) const {
+    values[count] = 0;
+    std::exclusive_scan(values, values + count + 1, values, 0U);
+    return values[count];
   }
 
   template <class T>

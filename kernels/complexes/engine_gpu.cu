@@ -26,8 +26,7 @@ struct GpuDevice : GpuExecutor {
 
   template <class Work>
   void run_teams(const Work& work, u32 teams, u32 items) const {
-    node_set_team_kernel<<<teams, kThreads, 0, stream()>>>(work, items);
-    check(cudaGetLastError());
+    launch(node_set_team_kernel<Work>, {std::min(teams, items), kThreads}, work, items);
   }
 };
 

@@ -5,26 +5,23 @@
 
 #include <algorithm>
 #include <cub/device/device_scan.cuh>
+#include <cub/version.cuh>
+#include <limits>
 #include <memory>
-#include <stdexcept>
-#include <string>
 #include <vector>
 
 #include "kernels/common/portable.hpp"
+#include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/module.hpp"
 #include "kernels/cuda/team.cuh"
 
 namespace stratawalk {
 
-[[noreturn]] inline void fail_out_of_gpu_memory() {
-  throw GpuOutOfMemory("out of GPU memory; free some, raise --gpu-memory, or use --device cpu");
-}
-
 inline void check(cudaError_t status) {
   if (status == cudaSuccess) return;
   cudaGetLastError();
-  if (status == cudaErrorMemoryAllocation) fail_out_of_gpu_memory();
-  throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(status));
+  if (status == cudaErrorMemoryAllocation) throw GpuError::out_of_memory();
+  throw GpuError::reported("CUDA", cudaGetErrorString(status));
 }
 
 /// The GPU that this thread has selected.
@@ -32,6 +29,18 @@ inline int current_gpu() {
   int gpu = 0;
   check(cudaGetDevice(&gpu));
   return gpu;
+}
+
+inline int gpu_attribute(cudaDeviceAttr which) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, current_gpu()));
+  return value;
+}
+
+/// The CUB of CUDA 12 may count items in an `int`, and would then silently take only some of them.
+inline std::size_t cub_item_count(std::size_t items) {
+  if (CUB_MAJOR_VERSION >= 3 || items <= std::numeric_limits<int>::max()) return items;
+  throw GpuError("the network is too large for CUDA 12", "build with CUDA 13, or use --device cpu");
 }
 
 class GpuExecutor;
@@ -83,25 +92,37 @@ class GpuExecutor {
     std::size_t total = 0;
     check(cudaMemGetInfo(&free, &total));
     budget_ = memory_limit == 0 ? free : std::min<u64>(free, memory_limit);
-    check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    stream_.reset(stream);
     // A pool that keeps what is freed makes short-lived arrays cheap.
     cudaMemPoolProps properties{};
     properties.allocType = cudaMemAllocationTypePinned;
     properties.location = {cudaMemLocationTypeDevice, current_gpu()};
-    check(cudaMemPoolCreate(&pool_, &properties));
-    check(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &budget_));
+    cudaMemPool_t pool = nullptr;
+    check(cudaMemPoolCreate(&pool, &properties));
+    pool_.reset(pool);
+    check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &budget_));
   }
-  ~GpuExecutor() {
-    cudaStreamSynchronize(stream_);
-    cudaMemPoolDestroy(pool_);
-    cudaStreamDestroy(stream_);
-  }
+  ~GpuExecutor() { cudaStreamSynchronize(stream()); }
   GpuExecutor(const GpuExecutor&) = delete;
   GpuExecutor& operator=(const GpuExecutor&) = delete;
 
-  cudaStream_t stream() const { return stream_; }
-  void wait() const { check(cudaStreamSynchronize(stream_)); }
+  cudaStream_t stream() const { return stream_.get(); }
+  void wait() const { check(cudaStreamSynchronize(stream())); }
   u64 free_bytes() const { return budget_ - used_; }
+
+  /// Gives the GPU back the memory of the arrays that are gone, but for a little that small jobs reuse.
+  void trim() const {
+    constexpr u64 kKeptBytes = 16 << 20;
+    wait();  // The pool counts an array as in use until the host has seen its stream pass the freeing.
+    check(cudaMemPoolTrimTo(pool_.get(), used_ + kKeptBytes));
+  }
+
+  template <class Kernel, class... Arguments>
+  void launch(Kernel kernel, const LaunchShape& shape, const Arguments&... arguments) const {
+    check(try_launch(kernel, shape, stream(), arguments...));
+  }
 
   template <class T>
   Array<T> allocate(std::size_t size) const {
@@ -111,7 +132,7 @@ class GpuExecutor {
   template <class T>
   Array<T> zeros(std::size_t size) const {
     Array<T> array(*this, size);
-    if (size > 0) check(cudaMemsetAsync(array.data(), 0, size * sizeof(T), stream_));
+    if (size > 0) check(cudaMemsetAsync(array.data(), 0, size * sizeof(T), stream()));
     return array;
   }
 
@@ -134,8 +155,7 @@ class GpuExecutor {
   void for_each(std::size_t count, const Body& body) const {
     constexpr std::size_t kBlock = 256;
     if (count == 0) return;
-    for_each_kernel<<<divide_up(count, kBlock), kBlock, 0, stream_>>>(count, body);
-    check(cudaGetLastError());
+    launch(for_each_kernel<Body>, {divide_up(count, kBlock), kBlock}, count, body);
   }
 
   template <class Body>
@@ -147,9 +167,10 @@ class GpuExecutor {
 
   template <class T>
   T counts_to_offsets(T* values, std::size_t count) const {
-    check(cudaMemsetAsync(values + count, 0, sizeof(T), stream_));
+    const std::size_t items = cub_item_count(count + 1);
+    check(cudaMemsetAsync(values + count, 0, sizeof(T), stream()));
     with_workspace([&](void* workspace, std::size_t& bytes) {
-      return cub::DeviceScan::ExclusiveSum(workspace, bytes, values, values, count + 1, stream_);
+      return cub::DeviceScan::ExclusiveSum(workspace, bytes, values, values, items, stream());
     });
     return download(values + count, 1)[0];
   }
@@ -169,11 +190,14 @@ class GpuExecutor {
 
   template <class T>
   void copy(T* to, const T* from, std::size_t size) const {
-    if (size > 0) check(cudaMemcpyAsync(to, from, size * sizeof(T), cudaMemcpyDefault, stream_));
+    if (size > 0) check(cudaMemcpyAsync(to, from, size * sizeof(T), cudaMemcpyDefault, stream()));
   }
 
-  cudaStream_t stream_ = nullptr;
-  cudaMemPool_t pool_ = nullptr;
+  template <class Handle>
+  using Owner = std::unique_ptr<std::remove_pointer_t<Handle>, cudaError_t (*)(Handle)>;
+
+  Owner<cudaStream_t> stream_{nullptr, cudaStreamDestroy};
+  Owner<cudaMemPool_t> pool_{nullptr, cudaMemPoolDestroy};
   u64 budget_ = 0;
   mutable u64 used_ = 0;
 };
@@ -181,16 +205,16 @@ class GpuExecutor {
 template <class T>
 GpuArray<T>::GpuArray(const GpuExecutor& executor, std::size_t size) {
   if (size == 0) return;
-  if (size * sizeof(T) > executor.free_bytes()) fail_out_of_gpu_memory();
+  if (size * sizeof(T) > executor.free_bytes()) throw GpuError::out_of_memory();
   void* memory = nullptr;
-  check(cudaMallocFromPoolAsync(&memory, size * sizeof(T), executor.pool_, executor.stream_));
+  check(cudaMallocFromPoolAsync(&memory, size * sizeof(T), executor.pool_.get(), executor.stream()));
   executor.used_ += size * sizeof(T);
   values_ = {static_cast<T*>(memory), Free{&executor, size}};
 }
 
 template <class T>
 void GpuArray<T>::Free::operator()(T* values) const {
-  cudaFreeAsync(values, executor->stream_);
+  cudaFreeAsync(values, executor->stream());
   executor->used_ -= size * sizeof(T);
 }
 

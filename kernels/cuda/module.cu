@@ -9,14 +9,18 @@ __global__ void probe() {}
 GpuDescription open_gpu() {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, current_gpu()));
-  probe<<<1, 1>>>();
-  check(cudaGetLastError());
+  if (gpu_attribute(cudaDevAttrMemoryPoolsSupported) == 0)
+    throw GpuError("the GPU has no memory pools, as is usual for a virtual one");
+  // This fails on a GPU for which the module has no code.
+  check(try_launch(probe, {1, 1}, nullptr));
   return {properties.name, properties.major, properties.minor, properties.totalGlobalMem};
 }
 
 int count_gpus() {
   int count = 0;
-  check(cudaGetDeviceCount(&count));
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaErrorNoDevice) return 0;
+  check(status);
   return count;
 }
 

@@ -11,8 +11,24 @@
 
 namespace stratawalk {
 
-struct __attribute__((visibility("default"))) GpuOutOfMemory : std::runtime_error {
-  using std::runtime_error::runtime_error;
+/// A GPU could not do what it was asked, and the CPU still might. The message is the cause and the remedy.
+class __attribute__((visibility("default"))) GpuError : public std::runtime_error {
+ public:
+  explicit GpuError(const std::string& cause, const std::string& remedy = "use --device cpu")
+      : std::runtime_error(cause + "; " + remedy), cause_length_(cause.size()) {}
+
+  static GpuError out_of_memory() {
+    return GpuError("out of GPU memory", "free some, raise --gpu-memory, or use --device cpu");
+  }
+  /// An error that CUDA or one of its libraries reports in its own words.
+  static GpuError reported(const std::string& library, const char* words) {
+    return GpuError(library + ": " + words, "run `stratawalk doctor`, or use --device cpu");
+  }
+
+  std::string cause() const { return {what(), cause_length_}; }
+
+ private:
+  std::size_t cause_length_;
 };
 
 struct GpuDescription {

@@ -9,8 +9,10 @@ constexpr float kZero = 0;
 
 void check_sparse(cusparseStatus_t status) {
   if (status == CUSPARSE_STATUS_SUCCESS) return;
-  if (status == CUSPARSE_STATUS_ALLOC_FAILED) fail_out_of_gpu_memory();
-  throw std::runtime_error(std::string("cuSPARSE: ") + cusparseGetErrorString(status));
+  // Making a handle on a GPU that is nearly full often fails as "not initialized".
+  if (status == CUSPARSE_STATUS_ALLOC_FAILED || status == CUSPARSE_STATUS_NOT_INITIALIZED)
+    throw GpuError::out_of_memory();
+  throw GpuError::reported("cuSPARSE", cusparseGetErrorString(status));
 }
 
 template <class Value>
@@ -18,6 +20,7 @@ constexpr cudaDataType kTypeOf = std::is_same_v<Value, float> ? CUDA_R_32F : CUD
 
 template <class Value>
 SparseOwner<cusparseSpMatDescr_t> describe(const SparseViewOf<Value>& matrix) {
+  if (matrix.entries >= 1U << 31) throw GpuError("cuSPARSE takes under 2^30 edges");
   cusparseSpMatDescr_t descriptor = nullptr;
   check_sparse(cusparseCreateCsr(&descriptor, matrix.rows, matrix.columns, matrix.entries,
                                  const_cast<u32*>(matrix.row_begin), const_cast<u32*>(matrix.column),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cub/block/block_reduce.cuh>
+#include <cub/block/block_scan.cuh>
 
 #include "kernels/common/portable.hpp"
 
@@ -59,6 +60,22 @@ struct BlockTeam {
   template <class Body>
   __device__ u64 largest(u32 count, const Body& body) const {
     return reduce(count, body, [](u64 a, u64 b) { return a > b ? a : b; });
+  }
+
+  __device__ u32 counts_to_offsets(u32* values, u32 count) const {
+    // Of CUB's methods, this one takes the least shared memory: a word for each warp.
+    using Scan = cub::BlockScan<u32, kThreads, cub::BLOCK_SCAN_WARP_SCANS>;
+    __shared__ typename Scan::TempStorage storage;
+    u32 total = 0;
+    for (u32 first = 0; first <= count; first += kThreads) {
+      const u32 index = first + threadIdx.x;
+      u32 offset = 0, summed = 0;
+      Scan(storage).ExclusiveSum(index < count ? values[index] : 0, offset, summed);
+      if (index <= count) values[index] = total + offset;
+      total += summed;
+      __syncthreads();
+    }
+    return total;
   }
 
   template <class T>

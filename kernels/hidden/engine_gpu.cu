@@ -160,14 +160,14 @@ class GpuSchedule : public GpuExecutor {
     const Moves& moves = rule;
     const u32 list_blocks = divide_up(moves.graph.nodes, kHubBlock);
     const Array<u32> counts = zeros<u32>(kLists + 1);
-    list_team_kernel<false><<<list_blocks, kHubBlock, 0, stream()>>>(moves, counts.data(), nullptr);
+    launch(list_team_kernel<false>, {list_blocks, kHubBlock}, moves, counts.data(), nullptr);
     std::vector<u32> begins = download(counts.data(), kLists + 1);
     const std::size_t hub_room = 2 * std::size_t{begins[kLists]};
     std::exclusive_scan(begins.begin(), begins.end(), begins.begin(), 0U);
     if (begins[kLists] == 0) return 0;
     const Array<u32> cursors = share(begins);
     const Array<u32> order = allocate<u32>(begins[kLists]);
-    list_team_kernel<true><<<list_blocks, kHubBlock, 0, stream()>>>(moves, cursors.data(), order.data());
+    launch(list_team_kernel<true>, {list_blocks, kHubBlock}, moves, cursors.data(), order.data());
 
     // The hubs' tables together take no more than the graph's arcs do.
     const auto hub_blocks =
@@ -183,12 +183,11 @@ class GpuSchedule : public GpuExecutor {
       choose<32, kWarpSlots>(rule, list(1));
       choose<kBlock, kBlockSlots>(rule, list(2));
       if (list(3).count > 0) {
-        choose_hub_team_kernel<<<std::min(hub_blocks, list(3).count), kHubBlock, 0, stream()>>>(
-            rule, list(3), hub_rooms.data(), hub_room);
+        launch(choose_hub_team_kernel<Rule>, {std::min(hub_blocks, list(3).count), kHubBlock}, rule, list(3),
+               hub_rooms.data(), hub_room);
       }
       finish_step(rule, order.data() + begin[0], begin[kKinds] - begin[0]);
     }
-    check(cudaGetLastError());
     const std::vector<u64> sums = download(gains.data(), kGainCounters);
     return std::accumulate(sums.begin(), sums.end(), u64{0});
   }
@@ -208,8 +207,8 @@ class GpuSchedule : public GpuExecutor {
   template <u32 kThreads, u32 kSlots, class Rule>
   void choose(const Rule& rule, const List& list) const {
     if (list.count == 0) return;
-    choose_team_kernel<kThreads, kSlots>
-        <<<divide_up(list.count, kBlock / kThreads), kBlock, 0, stream()>>>(rule, list);
+    launch(choose_team_kernel<kThreads, kSlots, Rule>, {divide_up(list.count, kBlock / kThreads), kBlock},
+           rule, list);
   }
 
   template <class Rule>
@@ -228,7 +227,7 @@ class GpuSchedule : public GpuExecutor {
 std::unique_ptr<Engine> make_gpu_engine(const Graph& graph, u64 memory_limit) {
   // The slots of all merged rows are counted in 32 bits.
   if (graph.arc_target.size() * 3 / 2 + graph.node_count() >= kNone) {
-    throw std::runtime_error("the GPU takes at most 1.4 billion edges; use --device cpu");
+    throw GpuError("the GPU takes at most 1.4 billion edges");
   }
   return std::make_unique<EngineOn<GpuSchedule>>(graph, memory_limit);
 }

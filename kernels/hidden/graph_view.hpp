@@ -75,8 +75,11 @@ struct Lanes {
     for (u32 step = kCount / 2; step > 0; step /= 2) value += __shfl_xor_sync(mask(), value, step);
     return value;
   }
-  __device__ static u32 place(bool keep, u32& cursor) {
+  __device__ static void sync() {
     __syncwarp(mask());
+  }
+  __device__ static u32 place(bool keep, u32& cursor) {
+    sync();
     const u32 kept = __ballot_sync(mask(), keep) >> (threadIdx.x & kCount);
     const u32 position = cursor + __popc(kept & ((1U << index()) - 1));
     cursor += __popc(kept & 0xffffU);
@@ -90,6 +93,8 @@ struct Lanes {
   static u32 sum(u32 value) {
     return value;
   }
+  /// Puts the lanes' reads and writes before this ahead of those after it, which `sum` does not.
+  static void sync() {}
   /// Where this lane's item goes when the kept ones are packed in order from `cursor`, which moves on.
   static u32 place(bool keep, u32& cursor) {
     const u32 position = cursor;
@@ -110,7 +115,7 @@ SW_HD inline void add_to(u32& sum, u32 value) {
   __match_all_sync(lanes, reinterpret_cast<unsigned long long>(&sum), &is_one_sum);
   if (is_one_sum != 0) {
     value = __reduce_add_sync(lanes, value);
-    if (threadIdx.x % 32 != __ffs(lanes) - 1) return;
+    if (static_cast<int>(threadIdx.x % 32) != __ffs(lanes) - 1) return;
   }
 #endif
   atomicAdd(&sum, value);

@@ -70,7 +70,8 @@ SW_HD u64 choose_by_team(const Team& team, const Rule& rule, u32 node, u32 step,
   team.once([&] { rule.choice[node] = to; });
   if (rule.wakes) {
     team.each(arcs, [&](u32 at) {
-      rule.woken[rule.whom_to_wake(node, to, graph.targets[row.begin + at])] = static_cast<u8>(step + 1);
+      store_same(rule.woken[rule.whom_to_wake(node, to, graph.targets[row.begin + at])],
+                 static_cast<u8>(step + 1));
     });
   }
   return Bid::gain(best);

@@ -87,7 +87,7 @@ class Optimiser {
         if (group[node] != kNone) raise_to(last[community[node]], group[node]);
       });
       schedule_.for_each_adding(graph.nodes, [=] SW_HD(std::size_t node) {
-        if (group[node] != kNone) merged_community[group[node]] = last[community[node]];
+        if (group[node] != kNone) store_same(merged_community[group[node]], last[community[node]]);
       });
     }
     const bool merged_further =
@@ -182,7 +182,7 @@ class Optimiser {
     schedule_.for_each_adding(graph.nodes, [=] SW_HD(std::size_t node) {
       if (group[node] == kNone) return;
       add_to(merged_rows[group[node]].volume, rows[node].volume);
-      merged_rows[group[node]].part = rows[node].part;
+      store_same(merged_rows[group[node]].part, rows[node].part);
     });
     schedule_.merge_arcs(graph, group, merged);
     return merged;
@@ -193,7 +193,7 @@ class Optimiser {
     u32* number = numbers.data();
     const Row* rows = graph.rows;
     schedule_.for_each_adding(graph.nodes, [=] SW_HD(std::size_t node) {
-      if (rows[node].volume > 0) number[label[node]] = 1;
+      if (rows[node].volume > 0) store_same(number[label[node]], 1U);
     });
     const u32 count = schedule_.counts_to_offsets(number, graph.nodes);
     schedule_.for_each(graph.nodes, [=] SW_HD(std::size_t node) {

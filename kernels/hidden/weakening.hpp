@@ -115,6 +115,7 @@ void rewrite_arcs(Schedule& schedule, const GraphView graph, const Reweigh rewei
       weights[position] = weight;
     }
     volume = Lanes::sum(volume);
+    Lanes::sync();  // The row may be written where it was read.
     if (Lanes::index() != 0) return;
     rows[node] = {row.begin, end, volume, part == nullptr || part[node] == kNone ? 0 : part[node]};
   });

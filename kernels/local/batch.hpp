@@ -39,6 +39,7 @@ struct Batch {
   // The largest of any query, to size scratch memory.
   u32 most_keys = 0;
   u32 most_visits = 0;  ///< With a margin that chance does not reach.
+  u32 most_steps = 0;   ///< Arcs pushed along and moves drawn: what a walk's time goes by.
 };
 
 struct BatchView {
@@ -56,6 +57,9 @@ struct Chances {
   bool operator==(const Chances&) const = default;
 };
 
+/// Where a GPU's team counts visits. Results do not depend on it; only checks ask for one way.
+enum class Counting { best, shared_by_node, shared_hashed, global_by_node };
+
 /// How every query of a job is answered.
 struct Plan {
   bool exact = false;
@@ -67,6 +71,7 @@ struct Plan {
   u32 core_scale = 0;              ///< The one that stands in for a blurred first, or 0.
   bool nested = false;             ///< Whether to report every scale.
   std::vector<float> size_factor;  ///< |C|^-γ, by size and then by scale.
+  Counting counting = Counting::best;
 };
 
 /// A node and its mass in one word. Keys ascend from seeds to others, then by falling mass, then by node.

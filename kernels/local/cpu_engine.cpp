@@ -36,7 +36,8 @@ class CpuEngine final : public PreparedEngine<CpuExecutor> {
     const u32 groups = plan.exact && !PowerIteration::sweeps_in_place(model()) ? 1 : 4 * threads();
     const u64 least_keys = u64{PowerIteration::kWidth} * model().nodes;
     return {groups * PowerIteration::kWidth * (plan.exact ? 1 : 4),
-            static_cast<u32>(std::clamp<u64>(plan.exact ? least_keys * threads() : 0, 1U << 19, 1U << 24))};
+            static_cast<u32>(std::clamp<u64>(plan.exact ? least_keys * threads() : 0, 1U << 19, 1U << 24)),
+            static_cast<u32>(threads())};
   }
 
   Answers answer(const Plan& plan, const Batch& batch) override {

@@ -13,10 +13,13 @@
 
 namespace stratawalk {
 
-/// A batch ends with the query that reaches either limit.
+/// A batch ends with the query that reaches `queries` or `keys`. But while it has too few queries to keep
+/// all teams at work, it may grow to `keys_for_teams`.
 struct BatchLimits {
   u32 queries;
   u32 keys;
+  u32 teams = 1;  ///< How many queries are walked at once.
+  u32 keys_for_teams = 0;
 };
 
 /// The bytes of each table of the model, by what makes them.
@@ -28,6 +31,8 @@ class Engine {
   /// Builds the tables that the plan needs and lacks.
   virtual BatchLimits prepare(const Plan& plan) = 0;
   virtual Answers answer(const Plan& plan, const Batch& batch) = 0;
+  /// Ends a scan, and gives back the scratch memory that was kept from batch to batch.
+  virtual void finish() {}
   virtual TableBytes tables() = 0;
 };
 

@@ -15,21 +15,14 @@ constexpr u32 kResidentThreads = 1024;  // More would leave the walk too few reg
 template <class Work>
 __global__ void __launch_bounds__(Work::kThreads, kResidentThreads / Work::kThreads)
     team_kernel(Work work, u32 items, u32* taken) {
-  extern __shared__ __align__(8) u32 fast[];
   __shared__ u32 next;
   const BlockTeam<Work::kThreads> team;
   while (true) {
     team.once([&] { next = atomicAdd(taken, 1); });
     const u32 item = team.read(next);
     if (item >= items) return;
-    work(team, blockIdx.x, item, fast);
+    work(team, blockIdx.x, item, dynamic_shared_words());
   }
-}
-
-int attribute(cudaDeviceAttr which) {
-  int value = 0;
-  check(cudaDeviceGetAttribute(&value, which, current_gpu()));
-  return value;
 }
 
 }  // namespace
@@ -41,7 +34,7 @@ class GpuDevice : public GpuExecutor {
   /// Little enough for two blocks on a multiprocessor to leave it a quarter as cache, or else 48 KB.
   u32 fast_words() const {
     constexpr int kStaticBytes = 1024;  // The kernel's own, for reductions.
-    return (std::max(48 << 10, attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor) / 8 * 3) -
+    return (std::max(48 << 10, gpu_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor) / 8 * 3) -
             kStaticBytes) /
            sizeof(u32);
   }
@@ -49,21 +42,21 @@ class GpuDevice : public GpuExecutor {
   template <class Work>
   u32 resident_teams(u32 words) const {
     int blocks = 0;
-    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel<Work>(words), Work::kThreads,
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel<Work>(), Work::kThreads,
                                                         words * sizeof(u32)));
-    return std::max(blocks, 1) * attribute(cudaDevAttrMultiProcessorCount);
+    return std::max(blocks, 1) * gpu_attribute(cudaDevAttrMultiProcessorCount);
   }
 
   template <class Work>
   void run_teams(const Work& work, u32 teams, u32 items, u32 words) const {
     const Array<u32> taken = zeros<u32>(1);
-    kernel<Work>(words)<<<teams, Work::kThreads, words * sizeof(u32), stream()>>>(work, items, taken.data());
-    check(cudaGetLastError());
+    launch(kernel<Work>(), {teams, Work::kThreads, words * sizeof(u32)}, work, items, taken.data());
   }
+
+  bool drives_display() const { return gpu_attribute(cudaDevAttrKernelExecTimeout) != 0; }
 
   DenseProduct product(const ModelView& model, const float* inflow, const float* input, float* output,
                        u32 width) const {
-    if (model.arcs >= 1U << 31) throw std::runtime_error("cuSPARSE takes under 2^30 edges; use --device cpu");
     if (!sparse_) sparse_.emplace(*this);
     return {*sparse_,
             {model.states, model.states, model.arcs, model.state_arcs, model.arc_state, inflow},
@@ -73,10 +66,11 @@ class GpuDevice : public GpuExecutor {
   }
 
  private:
+  /// The limit on shared memory belongs to the kernel, which all threads share. So it is always the largest.
   template <class Work>
-  static auto kernel(u32 words) {
+  auto kernel() const {
     check(cudaFuncSetAttribute(team_kernel<Work>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               words * sizeof(u32)));
+                               fast_words() * sizeof(u32)));
     return team_kernel<Work>;
   }
 

@@ -3,12 +3,17 @@
 //
 // Its `Device` is an executor with these members besides:
 //   free_bytes()                        what may still be allocated
+//   trim()                              gives back the memory of arrays that are gone
+//   drives_display()                    whether a long launch would freeze a screen, and be killed
 //   fast_words()                        the most shared memory that a team can have
 //   resident_teams<Work>(fast_words)    how many teams run at once
 //   run_teams(work, teams, items, fast_words)    work(team, team's number, item, fast memory) for each item
 //   product(model, inflow, input, output, width)    an object whose run() multiplies by those arcs' values
 #pragma once
 
+#include <bit>
+
+#include "kernels/cuda/module.hpp"
 #include "kernels/local/cut/refine.hpp"
 #include "kernels/local/exact/iteration.hpp"
 #include "kernels/local/prepared_engine.hpp"
@@ -18,21 +23,34 @@ namespace stratawalk {
 
 constexpr u32 kCounterWords = sizeof(TeamCounters) / sizeof(u32);
 
-template <bool kDense>
+/// The steps that a team makes in one launch. It makes a few hundred million a second, since each of its
+/// threads waits for about two loads from memory in a step.
+constexpr u32 kStepsInLaunch = 1U << 24;
+/// One query cannot be split among launches, and a display's watchdog may end a launch after two seconds.
+constexpr u32 kMostStepsBesideDisplay = 1U << 27;
+
+template <Counting kCounting>
 struct WalkWork {
   static constexpr u32 kThreads = 512;
+  static constexpr bool kIsGlobal = kCounting == Counting::global_by_node;
   WalkJob job;
   u32 table_words;
   WalkScratch layout;
   RankingView ranking;
-  u64* scratch;
-  u32* waiting;
+  u32 first_query = 0;
+  u64* scratch = nullptr;
+  u32* waiting = nullptr;
+  u32* global_tables = nullptr;
+
+  u32 fast_words() const { return kCounterWords + (kIsGlobal ? 0 : table_words); }
+  u64 global_table_words() const { return kIsGlobal ? table_words : 0; }
 
   template <class Team>
-  SW_HD void operator()(const Team& team, u32 number, u32 query, u32* fast) const {
-    walk_and_select<kDense>(team, job, query, fast + kCounterWords, table_words,
-                            *reinterpret_cast<TeamCounters*>(fast), layout, scratch + number * layout.words(),
-                            waiting + number * layout.push.waiting_words(), ranking);
+  SW_HD void operator()(const Team& team, u32 number, u32 item, u32* fast) const {
+    u32* table = kIsGlobal ? global_tables + u64{number} * table_words : fast + kCounterWords;
+    walk_and_select<kCounting != Counting::shared_hashed>(
+        team, job, first_query + item, table, table_words, *reinterpret_cast<TeamCounters*>(fast), layout,
+        scratch + number * layout.words(), waiting + number * layout.push.waiting_words(), ranking);
   }
 };
 
@@ -100,8 +118,17 @@ class TeamEngine final : public PreparedEngine<Device> {
     this->build_for(plan);
     if (plan.exact && inflow_.size() == 0) transpose();
     // A key is held twice to sort it. That takes a quarter of the memory, and leaves the rest for scratch.
-    const auto keys = static_cast<u32>(std::min<u64>(1U << 22, device().free_bytes() / 8 / sizeof(u64)));
-    return {std::clamp(keys / 64, 1U, plan.exact ? 1024U : 8192U), keys};
+    const u64 room = device().free_bytes() / 8 / sizeof(u64);
+    const auto keys = static_cast<u32>(std::min<u64>(kUsualKeys, room));
+    if (plan.exact) return {std::clamp(keys / 64, 1U, 1024U), keys};
+    return {std::clamp(keys / 64, 1U, 8192U), keys,
+            device().template resident_teams<WalkWork<Counting::shared_hashed>>(kCounterWords),
+            static_cast<u32>(std::min<u64>(kMostKeys, room))};
+  }
+
+  void finish() override {
+    waiting_ = {};
+    device().trim();
   }
 
   Answers answer(const Plan& plan, const Batch& batch) override {
@@ -122,7 +149,7 @@ class TeamEngine final : public PreparedEngine<Device> {
     if (plan.exact) {
       iterate(plan, view, ranking);
     } else {
-      walk_all(plan, view, batch.most_visits, ranking);
+      walk_all(plan, batch, view, ranking);
     }
     device().sort_segments(keys, begins.data(), ends.data(), size);
     ranking.keys = keys.data();
@@ -135,28 +162,56 @@ class TeamEngine final : public PreparedEngine<Device> {
 
   // The steps are public only because nvcc refuses device lambdas in private members.
 
-  void walk_all(const Plan& plan, const BatchView& batch, u32 most_visits, const RankingView& ranking) {
-    const WalkJob job{this->walk(), batch, plan.chances};
+  void walk_all(const Plan& plan, const Batch& batch, const BatchView& view, const RankingView& ranking) {
+    if (batch.most_steps > kMostStepsBesideDisplay && device().drives_display()) {
+      throw GpuError("a walk this long would freeze the display that the GPU drives",
+                     "lower --walkers or --cascades, or use --device cpu");
+    }
+    const WalkJob job{this->walk(), view, plan.chances};
     const u32 nodes = this->model().nodes;
-    const u32 reached = std::min(nodes, most_visits);
-    const PushLayout push(this->model().states, most_visits);
+    const WalkScratch by_node{
+        {this->model().states, batch.most_visits}, std::min(nodes, batch.most_visits), 0};
     const u32 room = device().fast_words() - kCounterWords;
-    const auto launch = [&](auto work) {
-      const u32 fast_words = kCounterWords + work.table_words;
-      const u32 teams = teams_for<decltype(work)>(
-          batch.size, fast_words, work.layout.words() * sizeof(u64) + push.waiting_words() * sizeof(u32));
-      const auto scratch = device().template allocate<u64>(teams * work.layout.words());
-      const auto waiting = device().template zeros<u32>(teams * push.waiting_words());
-      work.scratch = scratch.data();
-      work.waiting = waiting.data();
-      device().run_teams(work, teams, batch.size, fast_words);
-    };
-    if (nodes <= room) {
-      launch(WalkWork<true>{job, nodes, {push, reached, 0}, ranking, nullptr, nullptr});
+    Counting counting = plan.counting;
+    if (counting == Counting::best) {
+      counting = nodes <= room                                       ? Counting::shared_by_node
+                 : batch.most_visits <= std::max(nodes, kLongestLog) ? Counting::shared_hashed
+                                                                     : Counting::global_by_node;
+    }
+    if (counting == Counting::shared_by_node) {
+      run_walks(WalkWork<Counting::shared_by_node>{job, nodes, by_node, ranking}, batch);
+    } else if (counting == Counting::global_by_node) {
+      run_walks(WalkWork<Counting::global_by_node>{job, nodes, by_node, ranking}, batch);
     } else {
-      // A larger table would take the cache that the walk's own loads need.
-      const u32 words = std::min(room, 12000U);
-      launch(WalkWork<false>{job, words, {push, reached, most_visits}, ranking, nullptr, nullptr});
+      const WalkScratch with_log{by_node.push, by_node.reached, batch.most_visits};
+      const u32 words = std::min({room, nodes, kMostHashedWords});
+      run_walks(WalkWork<Counting::shared_hashed>{job, words, with_log, ranking}, batch);
+    }
+  }
+
+  template <class Work>
+  void run_walks(Work work, const Batch& batch) {
+    const u32 queries = work.job.batch.size;
+    const u64 waiting_words = work.layout.push.waiting_words();
+    const u64 bytes_each =
+        work.layout.words() * sizeof(u64) + (waiting_words + work.global_table_words()) * sizeof(u32);
+    const u32 teams = teams_for<Work>(queries, work.fast_words(), bytes_each, waiting_.size() * sizeof(u32));
+    const u64 wanted = teams * waiting_words;
+    // What an earlier batch left is reused, unless its unwanted part takes room that this one may need.
+    if (waiting_.size() < wanted || (waiting_.size() - wanted) * sizeof(u32) > device().free_bytes() / 2) {
+      waiting_ = {};
+      waiting_ = device().template zeros<u32>(wanted);
+    }
+    const auto scratch = device().template allocate<u64>(teams * work.layout.words());
+    const auto tables = device().template allocate<u32>(teams * work.global_table_words());
+    work.scratch = scratch.data();
+    work.waiting = waiting_.data();
+    work.global_tables = tables.data();
+    const u64 in_launch = u64{teams} * std::max(1U, kStepsInLaunch / batch.most_steps);
+    for (u64 first = 0; first < queries; first += in_launch) {
+      const auto items = static_cast<u32>(std::min<u64>(in_launch, queries - first));
+      work.first_query = static_cast<u32>(first);
+      device().run_teams(work, std::min(teams, items), items, work.fast_words());
     }
   }
 
@@ -176,7 +231,7 @@ class TeamEngine final : public PreparedEngine<Device> {
     const ModelView model = this->model();
     const u64 column_bytes =
         (2 * u64{model.states} + model.nodes) * sizeof(float) + 2 * u64{model.nodes} * sizeof(u64);
-    std::size_t width = 128;
+    std::size_t width = std::min(kMostColumns, std::bit_ceil(batch.size));
     while (width > 1 && width * column_bytes > device().free_bytes() / 2) width /= 2;
     const auto leaving_array = device().template allocate<float>(model.states * width);
     const auto arrived_array = device().template allocate<float>(model.states * width);
@@ -252,17 +307,29 @@ class TeamEngine final : public PreparedEngine<Device> {
   }
 
  private:
+  static constexpr u32 kUsualKeys = 1U << 22;
+  static constexpr u32 kMostKeys = 1U << 27;
+  /// A logged visit takes 16 bytes of a team's memory. A walk of the default length makes under half as many.
+  static constexpr u32 kLongestLog = 1U << 20;
+  /// A larger table would take the cache that the walk's own loads need.
+  static constexpr u32 kMostHashedWords = 12000;
+  /// The queries whose exact scores are summed at once.
+  static constexpr u32 kMostColumns = 128;
+
   const Device& device() const { return this->executor_; }
 
-  /// As many teams as run at once and have room for their scratch memory, with some left for the allocator.
+  /// As many teams as run at once and have room for their scratch memory, some of which may be `held_bytes`
+  /// already. A third is left for the keys and the allocator.
   template <class Work>
-  u32 teams_for(u32 items, u32 fast_words, u64 bytes_each) const {
-    const u64 affordable = device().free_bytes() / 4 * 3 / bytes_each;
+  u32 teams_for(u32 items, u32 fast_words, u64 bytes_each, u64 held_bytes = 0) const {
+    const u64 affordable = (device().free_bytes() + held_bytes) / 3 * 2 / bytes_each;
     return static_cast<u32>(
         std::clamp<u64>(affordable, 1, std::min(items, device().template resident_teams<Work>(fast_words))));
   }
 
   typename Device::template Array<float> inflow_;
+  /// The push's mass by team and state. Each query leaves its part zero, so a scan zeroes it only once.
+  typename Device::template Array<u32> waiting_;
 };
 
 }  // namespace stratawalk

@@ -158,22 +158,12 @@ struct MultiplyOnHost {
   void operator()(const coexpression::Product& product) const { coexpression::multiply_portable(product); }
 };
 
-void expect_passed(const std::vector<KernelCheck>& checks) {
-  ASSERT_EQ(checks.size(), 3);
-  for (const KernelCheck& check : checks) EXPECT_TRUE(check.passed) << check.name;
-}
-
 TEST(Coexpress, TheGpusLogicGivesTheSameEdgesOnTheHost) {
   using namespace coexpression;
   const auto make_screen = [](const Profiles& profiles, u32 block_size) {
     return std::make_unique<ScreenOn<CpuExecutor, MultiplyOnHost>>(profiles, block_size, 2);
   };
-  expect_passed(compare_with_cpu(make_screen, {}));
-}
-
-TEST(GpuCoexpress, GivesTheSameEdges) {
-  REQUIRE_GPU();
-  expect_passed(coexpression::check_coexpression_kernels({}));
+  expect_all_passed(compare_with_cpu(make_screen, 300, {}));
 }
 
 ExpressionMatrix counts_to_filter() {

@@ -243,9 +243,7 @@ struct BackwardDevice : CpuExecutor {
 
 TEST(ComplexKernels, NoResultDependsOnOrder) {
   EngineOn<CpuExecutor, BackwardDevice> engine(1);
-  for (const KernelCheck& check : compare_with_cpu(engine, CheckCase(200, 1).network, {})) {
-    EXPECT_TRUE(check.passed) << check.name;
-  }
+  test::expect_all_passed(compare_with_cpu(engine, CheckCase(200, 1).network, {}));
 }
 
 TEST(ComplexKernels, SearchesEndWhereNoMoveGains) {
@@ -286,8 +284,7 @@ TEST(GpuComplexes, MatchesTheCpu) {
   REQUIRE_GPU();
   const std::unique_ptr<Engine> engine = gpu_table<GpuComplexesTable>().make_engine(0);
   for (const Network& network : {CheckCase(5000, 2).network, Planted(300, 150, true, 8).network}) {
-    for (const KernelCheck& check : compare_with_cpu(*engine, network, {}))
-      EXPECT_TRUE(check.passed) << check.name;
+    test::expect_all_passed(compare_with_cpu(*engine, network, {}));
   }
 }
 

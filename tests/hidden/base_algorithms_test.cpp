@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <hwy/targets.h>
 
+#include "host/device/fallback.hpp"
 #include "host/hidden/checks.hpp"
 #include "host/hidden/link_communities.hpp"
 #include "kernels/common/cpu_executor.hpp"
@@ -29,11 +30,6 @@ Graph ring_of_cliques(u32 cliques, u32 size) {
     if (node % size == 0) edges.push_back({node, (node + size + 1) % (cliques * size)});
   }
   return sum_layers(network_of(cliques * size, edges));
-}
-
-void expect_all_pass(const std::vector<KernelCheck>& checks) {
-  ASSERT_FALSE(checks.empty());
-  for (const KernelCheck& check : checks) EXPECT_TRUE(check.passed) << check.name;
 }
 
 /// The GPU's way of moving and merging, on one thread and in reverse order.
@@ -164,7 +160,7 @@ TEST(Engines, HashTablesAgreeWithDenseTallies) {
   for (const bool weighted : {false, true}) {
     const Graph graph = hidden_check_graph(600, weighted, 3);
     EngineOn<TableSchedule> tables(graph, 1);
-    expect_all_pass(compare_with_cpu(tables, graph, 1));
+    stratawalk::test::expect_all_passed(compare_with_cpu(tables, graph, 1));
   }
 }
 
@@ -199,13 +195,15 @@ TEST(Engines, VectorInstructionsChangeNothing) {
 
 TEST(GpuEngines, AgreeWithTheCpu) {
   REQUIRE_GPU();
+  const RunOptions run;
+  JobDevice gpu(0, run);
   for (const bool weighted : {false, true}) {
     for (const u32 nodes : {40, 30'000}) {
       const Graph graph = hidden_check_graph(nodes, weighted, nodes);
-      expect_all_pass(compare_with_cpu(*make_engine(graph, {.on_gpu = true}), graph, 2));
+      stratawalk::test::expect_all_passed(compare_with_cpu(*make_engine(graph, {&gpu}), graph, 2));
     }
     const Graph graph = hidden_check_graph(1000, weighted, 1);
-    EXPECT_EQ(link_communities(graph, {.on_gpu = true}, 50'000), link_communities(graph, {}));
+    EXPECT_EQ(link_communities(graph, {&gpu}, 50'000), link_communities(graph, {}));
   }
 }
 

@@ -308,14 +308,5 @@ TEST(HiddenCommand, TakesTinyNetworksAndRefusesBadFlags) {
   EXPECT_EQ(workspace.shell("stratawalk generate hidden --stratum 30:0.1,60:0.2").exit_code, 2);
 }
 
-TEST(GpuHiddenCommand, GivesTheCpusBytes) {
-  REQUIRE_GPU();
-  const Workspace workspace;
-  const Outcome outcome = workspace.shell(
-      "stratawalk generate hidden -o g.tsv && stratawalk hidden g.tsv --device cpu -o a && "
-      "stratawalk hidden g.tsv --device cuda -o b && cmp a b");
-  EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
-}
-
 }  // namespace
 }  // namespace stratawalk::hidden::test

@@ -143,6 +143,32 @@ TEST(Cut, LevelsNestAndTheDefaultIsTheBroadestUnlessBlurred) {
   EXPECT_GT(kept, 0);
 }
 
+TEST(Cut, ASeedGetsItsBestNeighbourFromBeyondTheCandidates) {
+  // The seed's many neighbours each pass its mass on to some of fewer hubs, which so outrank them all.
+  constexpr u32 kHubs = 400, kNeighbours = 2000;
+  std::vector<Edge> edges;
+  for (u32 neighbour = 1 + kHubs; neighbour <= kHubs + kNeighbours; ++neighbour) {
+    edges.push_back({0, neighbour});
+    for (u32 link = 0; link < 40; ++link)
+      edges.push_back({neighbour, 1 + scramble(40 * neighbour + link) % kHubs});
+  }
+  const Network network = one_layer(1 + kHubs + kNeighbours, edges);
+  LocalModel model(network, {}, on_cpu());
+  const std::vector<SeedSet> sets{{"hub", {1}}, {"seed", {0}}};
+  for (const Method method : {Method::exact, Method::walk}) {
+    const std::vector<Member> ranking = model.local(sets[1], options_with(method, Kind::none)).members;
+    const auto best = std::ranges::find_if(ranking, [](const Member& member) { return member.node > kHubs; });
+    ASSERT_GT(best - ranking.begin(), 300);
+    LocalOptions options = options_with(method, Kind::refined);
+    for (const bool nested : {false, true}) {
+      options.nested = nested;
+      const Community found = scan_all(model, sets, options).back();
+      EXPECT_EQ(found.members, (std::vector{ranking[0], *best}));
+      EXPECT_EQ(found.sharpness, 0);
+    }
+  }
+}
+
 TEST(Cut, EveryLevelIsConnectedAndInOrder) {
   // Cliques and leaves hang on a hub, which is too large to join any of them.
   std::vector<Edge> edges;

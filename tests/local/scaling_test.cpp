@@ -52,8 +52,11 @@ class Scaling : public testing::Test {
   }
 
   ScanReport on_three_devices(const LocalModel::Sink& sink) {
-    return scan_with_each(std::vector<Engine*>{&first, &second, &third}, Planner(weighted, options, 1), sets,
-                          {}, sink);
+    const Planner planner(weighted, options, 1);
+    const RunOptions run;
+    Scan scan{planner, sets, run, sink};
+    scan.finish_on_each(std::vector<Engine*>{&first, &second, &third});
+    return scan.report;
   }
 
   /// Scans to a file on one thread, and stops as if killed after `batches`.
@@ -250,15 +253,6 @@ TEST_F(ShardCommands, RefuseWhatWouldNotBeTheWhole) {
     expect_refused(fmt::format("scan net.tsv --shard={}", shard), "I from 1 to N");
   expect_refused("scan net.tsv --resume", "add -o FILE");
   expect_refused("scan net.tsv --gpus 0 --device cpu", "contradicts");
-}
-
-TEST(GpuScaling, TwoEnginesOnAGpuGiveTheCpusCommunities) {
-  REQUIRE_GPU();
-  const Workspace space;
-  const Outcome outcome = space.shell(R"(set -e
-    stratawalk generate multiplex --nodes 2000 -o net.tsv
-    stratawalk scan net.tsv --gpus 0,0 --gpu-memory 1GB | cmp - <(stratawalk scan net.tsv --device cpu))");
-  EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
 }
 
 }  // namespace

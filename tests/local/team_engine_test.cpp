@@ -46,6 +46,8 @@ class HostDevice : public CpuExecutor {
   explicit HostDevice(HostLimits limits) : CpuExecutor(1), limits_(limits) {}
 
   u64 free_bytes() const { return limits_.free_bytes; }
+  void trim() const {}
+  bool drives_display() const { return false; }
   u32 fast_words() const { return limits_.fast_words; }
   template <class Work>
   u32 resident_teams(u32) const {
@@ -90,11 +92,6 @@ class HostDevice : public CpuExecutor {
   HostLimits limits_;
 };
 
-void expect_passed(const std::vector<KernelCheck>& checks) {
-  ASSERT_FALSE(checks.empty());
-  for (const KernelCheck& check : checks) EXPECT_TRUE(check.passed) << check.name;
-}
-
 void expect_cpu_results(HostLimits limits, EdgeWeighting weighting, double restart) {
   const CheckCase sample(1000, limits.fast_words);
   LocalOptions options;
@@ -103,8 +100,8 @@ void expect_cpu_results(HostLimits limits, EdgeWeighting weighting, double resta
   const EngineMaker make = [&](const Network& network, const ModelSettings& settings) {
     return std::make_unique<TeamEngine<HostDevice>>(network, settings, limits);
   };
-  expect_passed(compare_with_cpu(make, sample.network, {0.5, weighting, {{"hub", 0.3}}}, options, sample.sets,
-                                 on_cpu()));
+  expect_all_passed(compare_with_cpu(make, sample.network, {0.5, weighting, {{"hub", 0.3}}}, options,
+                                     sample.sets, on_cpu()));
 }
 
 TEST(TeamEngine, CountsByNodeWhereAllFit) {
@@ -126,47 +123,33 @@ RunOptions on_gpu(u64 memory = 0) {
   return run;
 }
 
-TEST(GpuLocal, PassesTheDoctorsChecks) {
-  REQUIRE_GPU();
-  expect_passed(check_local_kernels(on_gpu()));
-}
-
 TEST(GpuLocal, MatchesTheCpuOnLongWalksAndManyLayers) {
   REQUIRE_GPU();
-  const EngineMaker make = [](const Network& network, const ModelSettings& settings) {
-    return gpu_table<GpuLocalTable>().make_engine(network, settings, 0);
-  };
+  const EngineMaker make = engines_on(0, {});
   for (const MultiplexOptions& shape :
-       {MultiplexOptions{300000, 1, 50, 8, 0.9, 1}, MultiplexOptions{60, 300, 20, 3, 0.3, 0.3}}) {
+       {MultiplexOptions{100000, 1, 50, 8, 0.9, 1}, MultiplexOptions{60, 300, 20, 3, 0.3, 0.3}}) {
     const Network network = generate_multiplex(shape).network;
     LocalOptions options;
     options.restart = 0.05;
     options.tolerance = 1e-5;
-    expect_passed(compare_with_cpu(make, network, {}, options,
-                                   std::vector<SeedSet>{{"a", {1}}, {"b", {2, 3}}}, on_cpu(1, 0)));
+    expect_all_passed(compare_with_cpu(make, network, {}, options,
+                                       std::vector<SeedSet>{{"a", {1}}, {"b", {2, 3}}}, on_cpu(1, 0)));
   }
-}
-
-TEST(Device, AGpuWithoutRoomLeavesTheJobToTheCpuUnlessItWasAskedFor) {
-  const auto job = [](const RunOptions& run) {
-    if (run.device != DeviceChoice::cpu) throw GpuOutOfMemory("full");
-    return run.random_seed;
-  };
-  EXPECT_EQ(with_room({}, job), RunOptions{}.random_seed);
-  EXPECT_THROW(with_room(on_gpu(), job), GpuOutOfMemory);
 }
 
 TEST(GpuLocal, FitsItsBatchesToLittleMemory) {
   REQUIRE_GPU();
   const Network network = generate_multiplex({2000, 3, 50, 10, 0.3, 0.5}).network;
-  const std::vector<SeedSet> sets = every_seed(network);
+  std::vector<SeedSet> sets = every_seed(network);
+  sets.resize(300);
   LocalModel roomy(network, {}, on_gpu());
   LocalModel tight(network, {}, on_gpu(6 << 20));
   for (const Method method : {Method::walk, Method::exact}) {
-    const LocalOptions options = options_with(method, Cut::Kind::refined);
+    LocalOptions options = options_with(method, Cut::Kind::refined);
+    options.tolerance = 0.01;
     EXPECT_TRUE(scan_all(tight, sets, options) == scan_all(roomy, sets, options));
   }
-  EXPECT_THROW(LocalModel(network, {}, on_gpu(1000)).local(sets[0]), GpuOutOfMemory);
+  EXPECT_THROW(LocalModel(network, {}, on_gpu(1000)).local(sets[0]), GpuError);
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ class ReportPage : public Report {
  protected:
   void SetUp() override {
     if (space.shell("command -v chromium").exit_code != 0)
-      GTEST_SKIP() << "no chromium; tools/dev/setup installs it";
+      GTEST_SKIP() << "no chromium; tools/dev/setup --tests installs it";
   }
 
   void check(const std::string& name, const json& expected) const {

@@ -52,6 +52,11 @@ Outcome Workspace::shell(const std::string& command) const {
   return {WEXITSTATUS(status), read("../out"), read("../err")};
 }
 
+void expect_all_passed(const std::vector<KernelCheck>& checks) {
+  ASSERT_FALSE(checks.empty());
+  for (const KernelCheck& check : checks) EXPECT_TRUE(check.passed) << check.name;
+}
+
 std::string shared_data(std::string_view name) {
   return fs::absolute("../shared/data") / name;
 }

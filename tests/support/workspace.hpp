@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "host/device/gpu.hpp"
+#include "stratawalk/doctor.hpp"
 
 namespace stratawalk::test {
 
@@ -36,6 +37,9 @@ class Workspace {
   std::filesystem::path folder_;
 };
 
+/// There must be some checks, and all must have passed.
+void expect_all_passed(const std::vector<KernelCheck>& checks);
+
 /// The absolute path of a file in the data folder beside the project.
 std::string shared_data(std::string_view name = "");
 
@@ -45,5 +49,6 @@ std::string shared_data(std::string_view name = "");
   if (!std::filesystem::exists(::stratawalk::test::shared_data())) \
   GTEST_SKIP() << "the public data in ../shared/data is absent"
 
-#define REQUIRE_GPU() \
-  if (!::stratawalk::gpu_status().gpu) GTEST_SKIP() << "no GPU: " << ::stratawalk::gpu_status().problem
+#define REQUIRE_GPU()                  \
+  if (!::stratawalk::gpu_status().gpu) \
+  GTEST_SKIP() << "no GPU: " << ::stratawalk::gpu_status().problem->cause()

@@ -47,7 +47,7 @@ void run_coexpress(CoexpressFlags& flags) {
   if (!flags.sample_sheet.empty()) {
     options.covariates = read_covariates(flags.sample_sheet, matrix.samples, flags.covariates);
   }
-  flags.common.run.on_progress = [&](const Progress& progress) { console.show(progress); };
+  console.watch(flags.common.run);
   const CoexpressResult result = coexpress(std::move(matrix), options, flags.common.run);
   write_coexpression(file, result, flags.common.output_separator());
   file.commit();
@@ -135,7 +135,7 @@ void run_enrich(EnrichFlags& flags) {
   if (network) background = background_of(*network);
   if (!flags.background.empty()) background = read_gene_list(flags.background, sets);
 
-  flags.common.run.on_progress = [&](const Progress& progress) { console.show(progress); };
+  console.watch(flags.common.run);
   const EnrichResult result = enrich(found, sets, std::move(background), flags.options, flags.common.run);
   write_enrichment(file, flags.common.output_format(), result, record, flags.common.run.threads);
   file.commit();

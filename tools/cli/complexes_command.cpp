@@ -91,7 +91,7 @@ void run_complexes(ComplexFlags& flags) {
   options.candidates = read_set_files(flags.candidates, &network, console);
   report.read_sets(network, console);
   RunOptions run = flags.common.run;
-  run.on_progress = [&](const Progress& progress) { console.show(progress); };
+  console.watch(run);
   const ComplexResult result = find_complexes(network, options, run);
   write_complexes(file, flags.common.output_format(), network, result, record_of(flags));
   file.commit();

@@ -28,6 +28,11 @@ void Console::warn(std::string_view line) {
   fmt::print(stderr, "warning: {}\n", line);
 }
 
+void Console::watch(RunOptions& run) {
+  run.on_progress = [this](const Progress& progress) { show(progress); };
+  run.on_warning = [this](std::string_view line) { warn(line); };
+}
+
 void Console::show(const Progress& progress) {
   const Clock::time_point now = Clock::now();
   if (progress.done == 0) bar_started_ = now;

@@ -17,13 +17,15 @@ class Console {
   void say(std::string_view line);
   /// One line, even when quiet.
   void warn(std::string_view line);
-  /// A bar with the time left, on a terminal only.
-  void show(const Progress& progress);
+  /// Makes a job show its progress and its warnings here. It must end before this does.
+  void watch(RunOptions& run);
   /// Says `what` was done, with the time since the start and the peak memory.
   void finish(std::string_view what);
 
  private:
   using Clock = std::chrono::steady_clock;
+  /// A bar with the time left, on a terminal only.
+  void show(const Progress& progress);
   void clear_bar();
 
   bool quiet_;

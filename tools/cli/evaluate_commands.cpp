@@ -91,7 +91,7 @@ void run_validate(ValidateFlags& flags) {
   if (std::ranges::all_of(named, [](const NamedSet& set) { return set.members.size() == 1; }))
     matched.sets = {join_seeds(network, matched.sets, flags.seeds)};
 
-  flags.common.run.on_progress = [&](const Progress& progress) { console.show(progress); };
+  console.watch(flags.common.run);
   const Validation validation = validate(network, matched.sets, options, flags.common.run);
   for (const std::string& warning : validation.warnings) console.warn(warning);
   write_validation(file, format, validation, record);

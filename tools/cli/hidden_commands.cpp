@@ -91,7 +91,7 @@ void run_hidden(HiddenFlags& flags) {
   const Network network = load_network(flags.network, flags.common, console);
   report.read_sets(network, console);
   RunOptions run = flags.common.run;
-  run.on_progress = [&](const Progress& progress) { console.show(progress); };
+  console.watch(run);
   const HiddenResult result = find_hidden(network, flags.options, run);
   write_hidden(file, flags.common.output_format(), network, result, record_of(flags));
   file.commit();

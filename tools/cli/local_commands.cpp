@@ -108,7 +108,7 @@ void find_communities(const std::string& command, LocalFlags& flags) {
   const std::vector<SeedSet> seeds = choose_seeds(flags, command == "local", network, console);
   report.read_sets(network, console);
 
-  flags.common.run.on_progress = [&](const Progress& progress) { console.show(progress); };
+  console.watch(flags.common.run);
   LocalModel model(network, flags.model, flags.common.run);
   const RunRecord record = record_of(command, flags);
   std::vector<Community> kept;

@@ -16,7 +16,8 @@ struct Candidate {
   u64 link;  ///< The weight of its ties to the set.
   u64 prefix_volume, prefix_inside;
   bool member;
-  u32 wave;  ///< One more than its steps from the seeds within the set, or 0.
+  bool on_frontier;  ///< Whether the last wave from the seeds reached it.
+  u32 wave;          ///< One more than its steps from the seeds within the set, or 0.
 };
 
 /// Plan's members for the refined cut, where a device can read them.
@@ -83,8 +84,9 @@ struct Refiner {
   template <class Team>
   SW_HD void enrol(const Team& team) const {
     among.open(team, count);
-    team.each(count,
-              [&](u32 rank) { candidates[rank] = {ties.volume[Key::node(keys[rank])], 0, 0, 0, false, 0}; });
+    team.each(count, [&](u32 rank) {
+      candidates[rank] = {ties.volume[Key::node(keys[rank])], 0, 0, 0, false, false, 0};
+    });
   }
 
   /// The objective, as a word that orders as it does, followed by a rank: the lowest wins a tie.
@@ -157,16 +159,17 @@ struct Refiner {
     const auto share_bits = [](const Candidate& one) {
       return bits_as<u32>(real(one.link) / real(one.volume));
     };
-    const auto extreme = [&](bool member, u32 flip) {
-      return bits_as<float>(flip ^ static_cast<u32>(team.largest(count - seeds, [&](u32 index) {
-                              const Candidate& one = candidates[seeds + index];
-                              return one.member == member ? flip ^ share_bits(one) : 0;
-                            })));
+    const auto largest_among = [&](bool member, u32 flip) {
+      return flip ^ static_cast<u32>(team.largest(count - seeds, [&](u32 index) {
+               const Candidate& one = candidates[seeds + index];
+               return one.member == member ? flip ^ share_bits(one) : 0;
+             }));
     };
     const u64 seed_link = team.sum(seeds, [&](u32 rank) { return candidates[rank].link; });
     const u64 seed_volume = team.sum(seeds, [&](u32 rank) { return candidates[rank].volume; });
-    const float least = std::min(extreme(true, ~0U), real(seed_link) / real(seed_volume));
-    return least - extreme(false, 0);
+    // Flipped bits turn the largest into the least, which is above every share where only seeds are members.
+    const u32 least = std::min(largest_among(true, ~0U), bits_as<u32>(real(seed_link) / real(seed_volume)));
+    return bits_as<float>(least) - bits_as<float>(largest_among(false, 0));
   }
 
   template <class Team>
@@ -215,18 +218,22 @@ struct Refiner {
   template <class Team>
   SW_HD u32 keep_connected(const Team& team, u32 below) const {
     const u32 size = members_among(team, below);
-    team.each(count, [&](u32 rank) { candidates[rank].wave = rank < seeds ? 1 : 0; });
+    team.each(count, [&](u32 rank) {
+      candidates[rank].on_frontier = rank < seeds;
+      candidates[rank].wave = rank < seeds ? 1 : 0;
+    });
     u32 reached = seeds;
     for (u32 wave = 1, added = seeds; added > 0 && reached < size; reached += added, ++wave) {
       team.each_row(below, [&](u32 rank, auto lane) {
-        if (candidates[rank].wave != wave) return;
+        if (!candidates[rank].on_frontier) return;
         among.visit(rank, below, lane.index, lane.count, [&](u32 other, u32) {
-          if (other < below && candidates[other].member && candidates[other].wave == 0)
-            candidates[other].wave = wave + 1;
+          if (other < below && candidates[other].member) team.claim(&candidates[other].wave, 0, wave + 1);
         });
       });
-      added =
-          static_cast<u32>(team.sum(below, [&](u32 rank) { return candidates[rank].wave > wave ? 1U : 0U; }));
+      added = static_cast<u32>(team.sum(below, [&](u32 rank) {
+        candidates[rank].on_frontier = candidates[rank].wave > wave;
+        return candidates[rank].on_frontier ? 1U : 0U;
+      }));
     }
     if (reached > seeds) {
       team.each(below, [&](u32 rank) { candidates[rank].member = candidates[rank].wave > 0; });

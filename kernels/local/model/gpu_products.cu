@@ -1,6 +1,3 @@
-#include <thrust/execution_policy.h>
-#include <thrust/fill.h>
-
 #include <chrono>
 
 #include "kernels/cuda/sparse.cuh"
@@ -9,15 +6,20 @@
 namespace stratawalk {
 namespace {
 
+GpuArray<float> make_ones(const GpuExecutor& executor, std::size_t count) {
+  GpuArray<float> ones = executor.allocate<float>(count);
+  float* values = ones.data();
+  executor.for_each(count, [=] __device__(std::size_t index) { values[index] = 1; });
+  return ones;
+}
+
 struct GpuPattern {
   GpuPattern(const GpuExecutor& executor, const Pattern& pattern)
       : begin(executor.share(pattern.begin)),
         column(executor.share(pattern.column)),
-        ones(executor.allocate<float>(pattern.column.size())),
+        ones(make_ones(executor, pattern.column.size())),
         view{pattern.rows(), pattern.columns, static_cast<u32>(column.size()),
-             begin.data(),   column.data(),   ones.data()} {
-    thrust::fill_n(thrust::cuda::par.on(executor.stream()), ones.data(), ones.size(), 1.0F);
-  }
+             begin.data(),   column.data(),   ones.data()} {}
 
   GpuArray<u32> begin, column;
   GpuArray<float> ones;

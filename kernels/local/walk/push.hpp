@@ -12,7 +12,6 @@ namespace stratawalk {
 constexpr u32 kPushOverhead = 24;
 
 struct PushCounters {
-  u64 crowds;  ///< How many, above the count of their walkers: one addition then keeps both in order.
   u32 touched[2], due[2];
 };
 
@@ -78,16 +77,16 @@ struct Push {
       });
     }
     const u32 settled = team.read(counters.touched[kSettled]);
-    team.each(settled, [&](u32 index) { gather_crowd(team, kSettled, memory.touched(kSettled)[index]); });
-    visited += team.sum(team.read(counters.touched[kArrived]), [&](u32 index) {
+    const u32 arrived = team.read(counters.touched[kArrived]);
+    team.each(settled, [&](u32 index) { gather_crowd(index, kSettled, memory.touched(kSettled)[index]); });
+    visited += team.sum(arrived, [&](u32 index) {
       const u32 state = memory.touched(kArrived)[index];
-      const u32 mass = gather_crowd(team, kArrived, state);
+      const u32 mass = gather_crowd(settled + index, kArrived, state);
       visit(walk.rows[state].node, mass);
       return mass;
     });
-    const u64 crowds = team.read(counters.crowds);
-    const auto count = static_cast<u32>(crowds >> 32), walkers = static_cast<u32>(crowds);
-    team.once([&] { memory.crowd_begin()[count] = walkers; });
+    const u32 count = settled + arrived;
+    const u32 walkers = team.counts_to_offsets(memory.crowd_begin(), count);
     return {memory.crowds(), memory.crowd_begin(), count, settled, walkers, static_cast<u32>(visited)};
   }
 
@@ -162,16 +161,15 @@ struct Push {
     return mass;
   }
 
-  /// Turns a state's mass, which it returns, into whole walkers without bias.
-  template <class Team>
-  SW_HD u32 gather_crowd(const Team& team, Stage stage, u32 state) const {
+  /// Turns a state's mass, which it returns, into whole walkers without bias. Their count waits in
+  /// `crowd_begin` to become an offset.
+  SW_HD u32 gather_crowd(u32 crowd, Stage stage, u32 state) const {
     const u32 mass = waiting(stage, state);
     waiting(stage, state) = 0;
     const u32 key = first_key(chances, state, stage);
     const u64 walkers = ((going(stage, mass) >> query.visit_bits) + scramble(key ^ kGolden)) >> 32;
-    const u64 place = team.add(&counters.crowds, u64{1} << 32 | walkers);
-    memory.crowds()[place >> 32] = {state, key};
-    memory.crowd_begin()[place >> 32] = static_cast<u32>(place);
+    memory.crowds()[crowd] = {state, key};
+    memory.crowd_begin()[crowd] = static_cast<u32>(walkers);
     return mass;
   }
 };

@@ -1,5 +1,6 @@
 // A query walked by a whole team, as a GPU block does it. Visits are counted in shared memory: by node
 // where all nodes fit, and otherwise in a hash table whose overflow is logged and counted in later rounds.
+// A walk so long that its log would be huge counts by node in global memory.
 #pragma once
 
 #include "kernels/local/cut/select.hpp"
@@ -153,24 +154,24 @@ struct RankingView {
   }
 };
 
-/// The walk kernel's work on one query. `fast` is `fast_words` of shared memory: with `kDense`, one a node.
+/// The walk kernel's work on one query. It counts visits in `table_words` words: with `kDense`, one a node.
 template <bool kDense, class Team>
-SW_HD void walk_and_select(const Team& team, const WalkJob& job, u32 index, u32* fast, u32 fast_words,
+SW_HD void walk_and_select(const Team& team, const WalkJob& job, u32 index, u32* counts, u32 table_words,
                            TeamCounters& counters, WalkScratch layout, u64* scratch, u32* waiting,
                            const RankingView& ranking) {
   const Query query = job.batch.queries[index];
   u64* spare = scratch + layout.reached;
   u64* log = spare + layout.reached;
   const PushMemory memory{layout.push, waiting, reinterpret_cast<u32*>(log + 2 * u64{layout.logged})};
-  const VisitTable table{fast, fast_words / 2};
+  const VisitTable table{counts, table_words / 2};
   if constexpr (kDense) {
-    team.each(fast_words, [&](u32 node) { fast[node] = 0; });
+    team.each(table_words, [&](u32 node) { counts[node] = 0; });
   } else {
     table.clear(team);
   }
   Totals totals = walk_query(team, job, query, memory, counters, [&](u32 node, u32 mass) {
     if (kDense) {
-      team.add(fast + node, mass);
+      team.add(counts + node, mass);
     } else {
       table.count(team, node, mass, log, &counters.logged);
     }
@@ -178,8 +179,8 @@ SW_HD void walk_and_select(const Team& team, const WalkJob& job, u32 index, u32*
   const Candidates candidates =
       open_candidates(team, job.batch, query, totals.mass, scratch, counters.selection);
   if constexpr (kDense) {
-    totals.squares = team.sum(fast_words, [&](u32 node) {
-      return fast[node] == 0 ? 0 : candidates.offer_visits(team, node, fast[node]);
+    totals.squares = team.sum(table_words, [&](u32 node) {
+      return counts[node] == 0 ? 0 : candidates.offer_visits(team, node, counts[node]);
     });
   } else {
     totals.squares = offer_hashed(team, table, {reinterpret_cast<u32*>(spare), layout.reached}, log,

@@ -33,7 +33,7 @@ struct Run : RunOptions {
   nb::object progress = nb::none();
 
   /// Options that look for Ctrl-C and tell `progress`: first, last, and ten times a second between.
-  /// They must not outlast this.
+  /// Their warnings are Python's. They must not outlast this.
   RunOptions watched() const;
 };
 

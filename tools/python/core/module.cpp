@@ -19,6 +19,10 @@ RunOptions Run::watched() const {
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
     if (!tell.is_none()) tell(step.done, step.total, step.unit);
   };
+  run.on_warning = [](std::string_view line) {
+    const nb::gil_scoped_acquire locked;
+    nb::module_::import_("stratawalk._options").attr("warn")(line);
+  };
   return run;
 }
 
@@ -48,6 +52,9 @@ void translate(const std::exception_ptr& thrown, void* input_error) {
     PyErr_SetObject(static_cast<PyObject*>(input_error), decoded(with_keywords(error.what())).ptr());
   } catch (const std::system_error& error) {
     PyErr_SetObject(PyExc_OSError, nb::make_tuple(error.code().value(), decoded(error.what())).ptr());
+  } catch (const std::runtime_error& error) {
+    if (dynamic_cast<const nb::builtin_exception*>(&error) != nullptr) throw;
+    PyErr_SetObject(PyExc_RuntimeError, decoded(with_keywords(error.what())).ptr());
   }
 }
 
