@@ -48,7 +48,7 @@ set_target_properties(stratawalk PROPERTIES CXX_VISIBILITY_PRESET default VISIBI
 target_compile_options(stratawalk PRIVATE -fno-semantic-interposition)
 target_compile_features(stratawalk PUBLIC cxx_std_20)
 target_include_directories(stratawalk PUBLIC include)
-target_include_directories(stratawalk SYSTEM PRIVATE ${EIGEN_INCLUDE_DIR})
+target_include_directories(stratawalk SYSTEM PRIVATE ${EIGEN_INCLUDE_DIR} ${UTFCPP_INCLUDE_DIR})
 target_link_libraries(stratawalk PRIVATE
   stratawalk_internal OpenMP::OpenMP_CXX ZLIB::ZLIB fmt::fmt hwy::hwy nlohmann_json::nlohmann_json
   EXPAT::EXPAT stratawalk_inflate ${CMAKE_DL_LIBS})

@@ -4,10 +4,10 @@
 
 #include "host/coexpress/checks.hpp"
 #include "host/complexes/checks.hpp"
+#include "host/core/stopwatch.hpp"
 #include "host/device/gpu.hpp"
 #include "host/hidden/checks.hpp"
 #include "host/local/checks.hpp"
-#include "host/stopwatch.hpp"
 
 int main() try {
   using namespace stratawalk;

@@ -1,7 +1,7 @@
 // Times `coexpress` on a matrix already in memory, as its peers are timed: bench_coexpress_job MATRIX TOP.
 #include <fmt/format.h>
 
-#include "host/stopwatch.hpp"
+#include "host/core/stopwatch.hpp"
 #include "stratawalk/coexpress.hpp"
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)

@@ -7,11 +7,11 @@
 #include <cmath>
 #include <string>
 
+#include "host/core/random_stream.hpp"
+#include "host/core/stopwatch.hpp"
 #include "host/device/fallback.hpp"
-#include "host/generate/sampling.hpp"
 #include "host/hidden/checks.hpp"
 #include "host/hidden/detector.hpp"
-#include "host/stopwatch.hpp"
 #include "kernels/common/parallel.hpp"
 #include "stratawalk/read.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "host/stopwatch.hpp"
+#include "host/core/stopwatch.hpp"
 #include "kernels/common/cpu_executor.hpp"
 #include "stratawalk/run.hpp"
 

@@ -10,10 +10,10 @@
 #include <cstdio>
 #include <random>
 
+#include "host/core/stopwatch.hpp"
 #include "host/device/gpu.hpp"
 #include "host/local/checks.hpp"
 #include "host/local/planner.hpp"
-#include "host/stopwatch.hpp"
 #include "kernels/local/model/build.hpp"
 #include "kernels/local/walk/cpu_walker.hpp"
 #include "stratawalk/generate.hpp"

@@ -35,6 +35,13 @@ if(NOT RANDOM123_INCLUDE_DIR)
   set(RANDOM123_INCLUDE_DIR ${random123_SOURCE_DIR}/include)
 endif()
 
+find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp)
+if(NOT UTFCPP_INCLUDE_DIR)
+  FetchContent_Declare(utfcpp GIT_REPOSITORY https://github.com/nemtrif/utfcpp GIT_TAG v3.2.3 SOURCE_SUBDIR none)
+  FetchContent_MakeAvailable(utfcpp)
+  set(UTFCPP_INCLUDE_DIR ${utfcpp_SOURCE_DIR}/source)
+endif()
+
 find_path(EIGEN_INCLUDE_DIR Eigen/Eigenvalues PATH_SUFFIXES eigen3)
 if(NOT EIGEN_INCLUDE_DIR)
   # Only its headers are needed, so its own build is left out.

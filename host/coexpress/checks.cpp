@@ -5,7 +5,7 @@
 #include "host/coexpress/dot.hpp"
 #include "host/coexpress/partners.hpp"
 #include "host/coexpress/placement.hpp"
-#include "host/generate/sampling.hpp"
+#include "host/core/random_stream.hpp"
 
 namespace stratawalk::coexpression {
 namespace {

@@ -9,15 +9,12 @@
 #include "host/coexpress/dot.hpp"
 #include "host/coexpress/partners.hpp"
 #include "host/coexpress/placement.hpp"
-#include "host/io/read/words.hpp"
-#include "host/require.hpp"
+#include "host/core/words.hpp"
 
 namespace stratawalk {
 namespace {
 
 using namespace coexpression;
-using reading::counted;
-using reading::shown;
 
 constexpr std::size_t kMostSamples = 1'000'000;  // Single precision still bounds a sum of so many.
 constexpr std::size_t kFewDegreesOfFreedom = 12;
@@ -58,7 +55,7 @@ void look_at_first_component(const GeneRows& rows, const std::vector<std::string
   const auto ends = std::ranges::minmax_element(axis);
   result.warnings.push_back(fmt::format(
       "one component, which sets samples like {} against those like {}, holds {:.0f}% of the variance, and "
-      "many edges will only reflect it; if it is a batch or a condition, take it out with --covariates",
+      "many edges will only reflect it; if it is a batch or a condition, take it out with ‹covariates›",
       shown(samples[ends.min - axis.begin()]), shown(samples[ends.max - axis.begin()]),
       100 * result.first_component));
 }
@@ -69,7 +66,7 @@ std::string describe(const Covariate& covariate, std::vector<std::string>& warni
   for (const std::string& group : covariate.groups) ++sizes[group];
   std::map<std::string, std::string> spellings;
   for (const auto& [group, size] : sizes) {
-    const std::string& first = spellings.try_emplace(reading::lowered(group), group).first->second;
+    const std::string& first = spellings.try_emplace(lowered(group), group).first->second;
     if (first == group && size > 1) continue;
     warnings.push_back(
         first != group
@@ -99,7 +96,7 @@ void note_edges(const CoexpressOptions& options, CoexpressResult& result) {
       fmt::format("{} {} {}", options.correlation == Correlation::pearson ? "Pearson" : "Spearman",
                   options.is_signed ? "r >=" : "|r| >=", options.threshold);
   if (result.edges.empty()) {
-    throw InputError(fmt::format("no two of the {} genes that pass the filters have {}; lower --threshold",
+    throw InputError(fmt::format("no two of the {} genes that pass the filters have {}; lower ‹threshold›",
                                  result.genes.size(), rule));
   }
   result.notes.push_back(fmt::format(
@@ -116,15 +113,6 @@ double saved_seconds(const Profiles& profiles) {
 }
 
 }  // namespace
-
-void CoexpressOptions::check() const {
-  require_within("--threshold", threshold, 0, 1);
-  require_within("--top", static_cast<double>(top), 0, kMostNodes);
-  require_within("--max-missing", max_missing, 0, 1);
-  require_within("--max-zeros", max_zeros, 0, 1);
-  require_within("--min-variance", min_variance, 0, INFINITY);
-  require_within("--min-mean", min_mean.value_or(0), -INFINITY, INFINITY);
-}
 
 CoexpressResult coexpress(ExpressionMatrix matrix, const CoexpressOptions& options, const RunOptions& run) {
   options.check();

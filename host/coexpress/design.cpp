@@ -6,7 +6,7 @@
 #include <set>
 
 #include "host/coexpress/dot.hpp"
-#include "host/io/read/words.hpp"
+#include "host/core/words.hpp"
 #include "stratawalk/error.hpp"
 
 namespace stratawalk::coexpression {
@@ -14,7 +14,7 @@ namespace stratawalk::coexpression {
 Design::Design(std::size_t samples, std::span<const Covariate> covariates) {
   add(std::vector<double>(samples, 1));
   for (const Covariate& covariate : covariates) {
-    const std::string name = reading::shown(covariate.name);
+    const std::string name = shown(covariate.name);
     if (std::max(covariate.numbers.size(), covariate.groups.size()) != samples ||
         std::min(covariate.numbers.size(), covariate.groups.size()) != 0) {
       throw InputError(
@@ -33,7 +33,7 @@ Design::Design(std::size_t samples, std::span<const Covariate> covariates) {
     if (degrees_of_freedom() < 2) {
       throw InputError(
           fmt::format("with the covariate {}, nothing of the {} samples is left to correlate; choose fewer "
-                      "with --covariate",
+                      "with ‹covariate›",
                       name, samples));
     }
   }

@@ -162,13 +162,13 @@ class LayoutFinder {
     input_.fail(
         rows_[0].line,
         "the first column holds values, not names; save the genes' names with the matrix, or say where "
-        "they are with --gene-column");
+        "they are with ‹gene_column›");
   }
 
   std::size_t column_named(const std::string& wanted) const {
     const std::optional<std::size_t> column = find_column(layout_.headings, wanted);
     if (!column || *column >= layout_.headings.size()) {
-      input_.fail(fmt::format("--gene-column {}: there is no such column; the first are {}", wanted,
+      input_.fail(fmt::format("‹gene_column› {}: there is no such column; the first are {}", wanted,
                               listed({0, 1, 2})));
     }
     return *column;

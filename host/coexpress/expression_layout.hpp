@@ -25,7 +25,7 @@ inline bool is_remark(reading::Fields fields) {
 }
 
 inline bool is_absent(std::string_view cell) {
-  return reading::is_missing(cell) || reading::is_one_of(cell, {"nan", "na", "."});
+  return is_missing(cell) || is_one_of(cell, {"nan", "na", "."});
 }
 
 }  // namespace stratawalk::coexpression

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "host/core/words.hpp"
 #include "host/io/read/map_file.hpp"
 #include "host/io/read/name_map.hpp"
-#include "host/io/read/words.hpp"
 #include "stratawalk/error.hpp"
 
 namespace stratawalk::coexpression {

@@ -7,17 +7,14 @@
 
 #include "host/coexpress/dot.hpp"
 #include "host/coexpress/gene_names.hpp"
-#include "host/generate/sampling.hpp"
-#include "host/io/read/words.hpp"
+#include "host/core/random_stream.hpp"
+#include "host/core/words.hpp"
 #include "kernels/common/host_array.hpp"
 #include "kernels/common/parallel.hpp"
 #include "stratawalk/error.hpp"
 
 namespace stratawalk::coexpression {
 namespace {
-
-using reading::counted;
-using reading::shown;
 
 constexpr double kLargestValue = 1e100;  // Squares must not overflow.
 constexpr double kCountsPerMillion = 1e6;
@@ -182,7 +179,7 @@ struct Normaliser {
 
 bool are_counts(const Census& census, ExpressionValues kind, CoexpressResult& result) {
   if (kind == ExpressionValues::counts && census.negative > 0) {
-    throw InputError("--values counts: some values are negative; use --values normalised");
+    throw InputError("‹values› counts: some values are negative; use ‹values› normalised");
   }
   // Estimated counts, as from RSEM or Salmon, are fractions only where reads were shared.
   const bool counts = kind == ExpressionValues::automatic
@@ -195,7 +192,7 @@ bool are_counts(const Census& census, ExpressionValues kind, CoexpressResult& re
       census.largest > kLargestLogarithm) {
     result.warnings.push_back(fmt::format(
         "values reach {:.6g} and are used as they are, so a few samples can decide a correlation; "
-        "--values counts takes log counts per million, and --values normalised ends this warning",
+        "‹values› counts takes log counts per million, and ‹values› normalised ends this warning",
         census.largest));
   }
   return counts;
@@ -248,7 +245,7 @@ GeneRows prepare_genes(ExpressionMatrix& matrix, const Design& design, const Coe
   result.notes.push_back(describe_filters(normaliser, result));
   if (rows.size() < 2) {
     throw InputError(fmt::format(
-        "too few genes pass the filters: {}; loosen --max-missing, --max-zeros, --min-variance or --min-mean",
+        "too few genes pass the filters: {}; loosen ‹max_missing›, ‹max_zeros›, ‹min_variance› or ‹min_mean›",
         result.notes.back()));
   }
   return rows;

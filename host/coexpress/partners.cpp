@@ -47,7 +47,7 @@ class PartnerLists {
     if (limited_) add_to(&Hit::column, &Hit::row, hits);
     if (held_ <= (limited_ ? 4 : 1) * kMostCoexpressedPairs) return;
     throw InputError(fmt::format(
-        "more than the limit of {} pairs reach the threshold; raise --threshold, or set a lower --top",
+        "more than the limit of {} pairs reach the threshold; raise ‹threshold›, or set a lower ‹top›",
         kMostCoexpressedPairs));
   }
 

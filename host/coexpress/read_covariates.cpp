@@ -69,7 +69,7 @@ class Sheet {
     }
     const std::optional<std::size_t> at = find_column(rows_[0].fields, name);
     if (at && *at != key_ && *at < rows_[0].fields.size()) return take(*at, kind);
-    input_.fail(fmt::format("--covariate {}: there is no such covariate; the headings are {}", name,
+    input_.fail(fmt::format("‹covariate› {}: there is no such covariate; the headings are {}", name,
                             fmt::join(rows_[0].fields, ", ")));
   }
 
@@ -153,7 +153,7 @@ class Sheet {
       const std::string_view cell = row->at(at);
       if (is_missing(cell) && cell != "None" && cell != "-") {
         input_.fail(row->line,
-                    fmt::format("the sample {} has no {}; fill it in, or choose others with --covariate",
+                    fmt::format("the sample {} has no {}; fill it in, or choose others with ‹covariate›",
                                 shown(row->at(key_)), shown(covariate.name)));
       }
       covariate.groups.emplace_back(cell);
@@ -165,7 +165,7 @@ class Sheet {
     const bool groups = kind.empty() ? !mostly_numbers || numbers_are_labels(covariate) : kind == "groups";
     if (!groups && text != nullptr) {
       input_.fail(text->line,
-                  fmt::format("{} under {} is not a number; correct it, or give --covariate {}:groups",
+                  fmt::format("{} under {} is not a number; correct it, or give ‹covariate› {}:groups",
                               shown(text->at(at)), shown(covariate.name), covariate.name));
     }
     groups ? covariate.numbers.clear() : covariate.groups.clear();

@@ -174,7 +174,7 @@ bool genes_are_columns(const TextInput& input, const ExpressionLayout& layout,
   if (corner.starts_with("sample")) return true;
   if (matrix.samples.size() < 1000) return false;
   input.fail(
-      fmt::format("with {} and {}, the genes could be either; give --genes-in rows or --genes-in columns",
+      fmt::format("with {} and {}, the genes could be either; give ‹genes_in› rows or ‹genes_in› columns",
                   counted(matrix.genes.size(), "row"), counted(matrix.samples.size(), "column")));
 }
 

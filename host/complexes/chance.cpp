@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "host/complexes/ranking.hpp"
-#include "host/generate/sampling.hpp"
+#include "host/core/random_stream.hpp"
 
 namespace stratawalk::complexes {
 namespace {

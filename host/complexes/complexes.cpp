@@ -9,7 +9,6 @@
 #include "host/complexes/known.hpp"
 #include "host/complexes/placement.hpp"
 #include "host/complexes/ranking.hpp"
-#include "host/require.hpp"
 
 namespace stratawalk {
 namespace {
@@ -33,18 +32,11 @@ double parallel_seconds(const Graph& graph) {
 
 }  // namespace
 
-void ComplexOptions::check() const {
-  require_within("--top", static_cast<double>(top), 0, 1e15);
-  require_within("--max-overlap", max_overlap, 0, 1);
-  if (screened_only && known.empty())
-    throw InputError("--screened needs complexes to learn from; give --known SETS");
-}
-
 ComplexResult find_complexes(const Network& network, const ComplexOptions& options, const RunOptions& run) {
   options.check();
   if (network.edge_count() == 0) throw InputError("the network has no edges, and so no complexes");
-  const std::vector<Members> known = sets_in(network, options.known, "--known");
-  const std::vector<Members> given = sets_in(network, options.candidates, "--candidates");
+  const std::vector<Members> known = sets_in(network, options.known, "‹known›");
+  const std::vector<Members> given = sets_in(network, options.candidates, "‹candidates›");
   const int threads = thread_count(run.threads);
   const Graph graph = sum_layers(network, threads);
   JobDevice device(run, parallel_seconds(graph), complexes_canary());
@@ -71,7 +63,7 @@ ComplexResult find_complexes(const Network& network, const ComplexOptions& optio
   if (!options.screened_only) return result;
   if (result.trained_on == 0 && result.ranked > 0) {
     throw InputError(
-        "--screened: too few of the known complexes are connected in the network to learn from; "
+        "‹screened›: too few of the known complexes are connected in the network to learn from; "
         "give ten or more, with three members or more each");
   }
   std::erase_if(result.complexes,

@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <cctype>
 
+#include "host/core/words.hpp"
 #include "stratawalk/complexes.hpp"
 #include "stratawalk/error.hpp"
 
@@ -9,9 +9,8 @@ namespace {
 
 /// BioGRID's system type, or a PSI-MI term such as `additive genetic interaction defined by inequality`.
 bool is_genetic(std::string name) {
-  for (char& letter : name) {
-    letter = letter == '_' ? ' ' : static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  }
+  name = lowered(name);
+  std::ranges::replace(name, '_', ' ');
   return name == "genetic" || name.find("genetic interaction") != std::string::npos;
 }
 
@@ -24,7 +23,7 @@ std::vector<std::string> remove_genetic_layers(Network& network) {
   if (removed.size() == network.layer_names.size()) {
     throw InputError(
         "the network holds only genetic interactions, which join genes and not their proteins; "
-        "add physical ones, or use these with --genetic");
+        "add physical ones, or use these with ‹genetic›");
   }
   std::vector<LayerEdges> layers;
   for (const std::string& name : network.layer_names) layers.push_back({name, {}, {}});

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "host/complexes/patterns.hpp"
-#include "host/complexes/set_index.hpp"
+#include "host/core/set_index.hpp"
 #include "kernels/common/parallel.hpp"
 #include "kernels/common/random.hpp"
 #include "stratawalk/error.hpp"
@@ -73,7 +73,7 @@ std::vector<Members> sets_in(const Network& network, std::span<const NamedSet> s
   if (!sets.empty() && std::ranges::all_of(result, &Members::empty)) {
     throw InputError(fmt::format(
         "{}: no member of these sets is in the network: they have \"{}\", and it has \"{}\"; if they use "
-        "different identifiers, rename the network's nodes with --map FILE",
+        "different identifiers, rename the network's nodes with ‹map› FILE",
         flag, absent, network.node_names[network.arc_target[0]]));
   }
   return result;

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <queue>
 
-#include "host/complexes/hiddenness.hpp"
 #include "host/complexes/subgraph.hpp"
+#include "host/core/hiddenness.hpp"
 
 namespace stratawalk::complexes {
 namespace {

@@ -5,12 +5,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 #include <map>
 #include <mutex>
 #include <numeric>
 
+#include "host/core/words.hpp"
 #include "host/device/fallback.hpp"
 #include "stratawalk/error.hpp"
 
@@ -23,12 +23,9 @@ constexpr double kGpuStartSeconds = 0.5;
 double gpu_start_seconds() {
   const char* const chosen = std::getenv("STRATAWALK_GPU_START_SECONDS");
   if (chosen == nullptr) return kGpuStartSeconds;
-  const std::string_view text(chosen);
-  double seconds = 0;
-  const auto parsed = std::from_chars(text.begin(), text.end(), seconds);
-  if (parsed.ec == std::errc{} && parsed.ptr == text.end() && seconds >= 0) return seconds;
+  if (const std::optional<double> seconds = parse_decimal<double>(chosen); seconds >= 0) return *seconds;
   throw InputError(
-      fmt::format("STRATAWALK_GPU_START_SECONDS is '{}'; give a number from 0, or unset it", text));
+      fmt::format("STRATAWALK_GPU_START_SECONDS is '{}'; give a number from 0, or unset it", chosen));
 }
 
 void* load(const char* library, std::string_view meaning) {
@@ -54,7 +51,7 @@ int count_gpus() {
     if (const int count = gpu_table<GpuDeviceTable>().count(); count > 0) return count;
     throw GpuError("CUDA finds no GPU");
   } catch (const GpuError& error) {
-    throw InputError(fmt::format("--gpus: no usable GPU: {}; leave out --gpus", error.cause()));
+    throw InputError(fmt::format("‹gpus›: no usable GPU: {}; leave out ‹gpus›", error.cause()));
   }
 }
 
@@ -67,31 +64,29 @@ std::vector<int> parse_gpus(std::string_view text) {
     std::iota(gpus.begin(), gpus.end(), 0);
     return gpus;
   }
-  const char* const end = text.data() + text.size();
-  for (const char* next = text.data();;) {
-    const auto parsed = std::from_chars(next, end, gpus.emplace_back());
-    if (parsed.ec != std::errc{} || (parsed.ptr != end && *parsed.ptr != ','))
-      throw InputError(fmt::format("--gpus {}: give all, or the GPUs' numbers, as in 0,1", text));
-    if (parsed.ptr == end) return gpus;
-    next = parsed.ptr + 1;
+  for (const std::string_view part : split(text, ',')) {
+    const std::optional<int> gpu = parse_decimal<int>(part);
+    if (!gpu) throw InputError(fmt::format("‹gpus› {}: give all, or the GPUs' numbers, as in 0,1", text));
+    gpus.push_back(*gpu);
   }
+  return gpus;
 }
 
 void check_gpus(const RunOptions& run) {
   if (run.gpus.empty()) return;
-  if (run.device == DeviceChoice::cpu) throw InputError("--gpus contradicts --device cpu; leave out one");
+  if (run.device == DeviceChoice::cpu) throw InputError("‹gpus› contradicts ‹device› cpu; leave out one");
   const int count = count_gpus();
   for (const int gpu : run.gpus) {
     if (gpu >= 0 && gpu < count) continue;
     throw InputError(
-        fmt::format("--gpus: there is no GPU {}; give all, or numbers from 0 to {}", gpu, count - 1));
+        fmt::format("‹gpus›: there is no GPU {}; give all, or numbers from 0 to {}", gpu, count - 1));
   }
 }
 
 const void* gpu_symbol(const char* name) {
   if (module().process != getpid()) {
     throw GpuError("this process is a fork of one that had used the GPU",
-                   "start it by spawning, or use --device cpu");
+                   "start it by spawning, or use ‹device› cpu");
   }
   const void* symbol = dlsym(module().kernels, name);
   if (symbol == nullptr) throw GpuError(fmt::format("the GPU module lacks {}", name), "reinstall");
@@ -134,7 +129,7 @@ GpuStatus gpu_status(int gpu) {
 
 void require_gpu() {
   if (const GpuStatus status = gpu_status(); status.problem)
-    throw InputError(fmt::format("--device cuda: no usable GPU: {}", status.problem->what()));
+    throw InputError(fmt::format("‹device› cuda: no usable GPU: {}", status.problem->what()));
 }
 
 bool use_gpu(const RunOptions& run, double cpu_seconds) {

@@ -6,17 +6,13 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "host/core/words.hpp"
 #include "host/enrich/hypergeometric.hpp"
-#include "host/io/read/words.hpp"
-#include "host/require.hpp"
 #include "kernels/common/parallel.hpp"
 #include "kernels/common/portable.hpp"
 
 namespace stratawalk {
 namespace {
-
-using reading::counted;
-using reading::shown;
 
 // In a scan of a whole network, every member is some community's seed. A level is named SEED/LEVEL.
 bool is_whole_scan(std::span<const NamedSet> communities) {
@@ -45,7 +41,7 @@ std::vector<std::string> default_background(std::span<const NamedSet> communitie
   if (is_whole_scan(communities) && 4 * members.size() >= names.size()) return members;
   warnings.push_back(
       fmt::format("with no network given, the background is the {} in the sets or the communities; give "
-                  "--network or --background, since p-values depend on it",
+                  "‹network› or ‹background›, since p-values depend on it",
                   counted(names.size(), "name")));
   return {names.begin(), names.end()};
 }
@@ -107,7 +103,7 @@ Library index_sets(std::span<const NamedSet> sets, const Background& background,
     result.sets.push_back(set->name);
   }
   if (largest == 0) refuse_strangers("the sets", sets, result.background);
-  if (result.sets.empty()) throw InputError("no set's size is within --min-size and --max-size; widen them");
+  if (result.sets.empty()) throw InputError("no set's size is within ‹min_size› and ‹max_size›; widen them");
   return library;
 }
 
@@ -203,13 +199,6 @@ void require_shared_name(std::span<const NamedSet> communities, std::span<const 
 }
 
 }  // namespace
-
-void EnrichOptions::check() const {
-  require_within("--max-q", max_q, 0, 1);
-  require_within("--top", static_cast<double>(top), 0, kMostNodes);
-  require_within("--min-size", static_cast<double>(min_size), 1, kMostNodes);
-  require_within("--max-size", static_cast<double>(max_size), 0, kMostNodes);
-}
 
 std::vector<std::string> background_of(const Network& network) {
   std::vector<std::string> names;

@@ -1,11 +1,10 @@
 // From names to numbers, and the choice of what counts.
 #include <fmt/format.h>
 
-#include "host/complexes/hiddenness.hpp"
+#include "host/core/hiddenness.hpp"
+#include "host/core/words.hpp"
 #include "host/evaluate/measures.hpp"
 #include "host/io/read/name_table.hpp"
-#include "host/io/read/words.hpp"
-#include "host/require.hpp"
 #include "stratawalk/graph.hpp"
 
 namespace stratawalk {
@@ -20,7 +19,7 @@ Members numbers_of(std::span<const std::string> names, Numbering& numbering) {
   const auto refused = std::ranges::find(nodes, Numbering::kRefused);
   if (refused == nodes.end()) return nodes;
   const std::string& name = names[refused - nodes.begin()];
-  throw InputError(fmt::format("the name {} {}", reading::shown(name), reading::name_problem(name)));
+  throw InputError(fmt::format("the name {} {}", shown(name), name_problem(name)));
 }
 
 /// The members whose numbers are below `known`; where that is unset, all.
@@ -41,8 +40,8 @@ Protocol choose_protocol(std::span<const NamedSet> found, Protocol asked) {
   const auto other = std::ranges::find_if_not(found, holds_its_name);
   if (asked == Protocol::seeds && other != found.end()) {
     throw InputError(
-        fmt::format("--as seeds needs each community to be named after its seed, but {} is not one "
-                    "of its own members; give the output of `scan`, or use --as sets",
+        fmt::format("‹as› seeds needs each community to be named after its seed, but {} is not one "
+                    "of its own members; give the output of `scan`, or use ‹as› sets",
                     other->name));
   }
   if (asked != Protocol::automatic) return asked;
@@ -80,7 +79,7 @@ void add_hiddenness(const Network& network, Sets reference, int threads, Evaluat
   SetIndex index = index_of(reference, graph.node_count());
   for (std::size_t set = 0; set < reference.size(); ++set) {
     evaluation.references[set].hiddenness =
-        complexes::hiddenness(reference[set], modularity[set], index, modularity);
+        stratawalk::hiddenness(reference[set], modularity[set], index, modularity);
   }
 }
 
@@ -93,16 +92,11 @@ std::string_view first_member(std::span<const NamedSet> sets) {
                                std::string_view example) {
   throw InputError(
       fmt::format("the reference, with names such as {}, shares none with {}, with names such as "
-                  "{}; use one kind of name in both, as --map does for a network",
+                  "{}; use one kind of name in both, as ‹map› does for a network",
                   first_member(reference), other, example));
 }
 
 }  // namespace
-
-void EvaluateOptions::check() const {
-  require_within("--min-size", min_size, 1, kMostNodes);
-  require_within("--match", match, 0, 0.999);
-}
 
 Measures Evaluation::measures() const {
   return protocol == Protocol::seeds ? seed_measures.named() : set_measures.named();
@@ -144,7 +138,7 @@ Evaluation evaluate(std::span<const NamedSet> found, std::span<const NamedSet> r
     evaluation.warnings.emplace_back(
         "not every node has a community, so the network's size is a guess, and with it specificity, "
         "accuracy, "
-        "MCC and NMI; give --network");
+        "MCC and NMI; give ‹network›");
   }
 
   std::vector<Members> truths;
@@ -166,7 +160,7 @@ Evaluation evaluate(std::span<const NamedSet> found, std::span<const NamedSet> r
                     first_member(found), first_member(reference)));
   }
   if (truths.empty()) {
-    throw InputError(fmt::format("no reference set has {} members{}; lower --min-size, or check the file",
+    throw InputError(fmt::format("no reference set has {} members{}; lower ‹min_size›, or check the file",
                                  options.min_size, known ? " in the network" : ""));
   }
 
@@ -174,7 +168,7 @@ Evaluation evaluate(std::span<const NamedSet> found, std::span<const NamedSet> r
   if (by_seed) {
     score_seeds(predictions, seeds, truths, nodes, evaluation);
     if (evaluation.found == 0)
-      throw InputError("no seed lies in a reference set; scan the reference's nodes, or use --as sets");
+      throw InputError("no seed lies in a reference set; scan the reference's nodes, or use ‹as› sets");
   } else {
     score_sets(predictions, names, truths, nodes, options, evaluation);
   }

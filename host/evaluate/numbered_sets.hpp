@@ -4,11 +4,10 @@
 #include <span>
 #include <vector>
 
-#include "host/complexes/set_index.hpp"
+#include "host/core/set_index.hpp"
 
 namespace stratawalk::evaluation {
 
-using complexes::SetIndex;
 using Members = std::vector<NodeId>;  ///< Ascending.
 using Sets = std::span<const Members>;
 

@@ -6,8 +6,7 @@
 #include <cmath>
 #include <functional>
 
-#include "host/generate/sampling.hpp"
-#include "host/require.hpp"
+#include "host/core/random_stream.hpp"
 
 namespace stratawalk {
 namespace {
@@ -251,21 +250,14 @@ class Validator {
 
 }  // namespace
 
-void ValidateOptions::check() const {
-  require_within("--folds", folds, 2, kMostNodes);
-  for (const u32 rank : top) require_within("--top", rank, 1, kMostNodes);
-  for (auto rank = top.begin(); rank != top.end(); ++rank) {
-    if (std::find(top.begin(), rank, *rank) != rank)
-      throw InputError(fmt::format("--top has {} twice", *rank));
-  }
-  model.check();
-  search.check();
-}
-
 Validation validate(const Network& network, std::span<const SeedSet> sets, const ValidateOptions& options,
                     const RunOptions& run) {
   options.check();
-  return Validator(network, options, run).run(sets);
+  const bool is_list = std::ranges::all_of(sets, [&](const SeedSet& set) {
+    return set.nodes.size() == 1 && network.find_node(set.name) == set.nodes[0];
+  });
+  if (!is_list || sets.empty()) return Validator(network, options, run).run(sets);
+  return Validator(network, options, run).run(std::vector{join_seeds(network, sets, "seeds")});
 }
 
 std::string Validation::verdict() const {

@@ -1,20 +1,19 @@
+#include "host/core/require.hpp"
 #include "host/generate/planting.hpp"
-#include "host/require.hpp"
 #include "stratawalk/generate_hidden.hpp"
 
 namespace stratawalk {
 
 void PlantedStrataOptions::check() const {
-  require_within("--nodes", nodes, 2, kMostNodes);
+  check_generator(described(*this), skew);
   require_within("the number of strata", strata.size(), 1, 64);
-  skew.check();
   double edges = 0;
   for (const std::vector<PlantedLevel>& levels : strata) {
     u32 above = nodes;
     for (const PlantedLevel& level : levels) {
-      require_within("a --stratum size, which must fit in the level above and in --nodes,", level.size, 2,
+      require_within("a ‹stratum› size, which must fit in the level above and in ‹nodes›,", level.size, 2,
                      above);
-      require_within("a --stratum probability", level.probability, 0, 1);
+      require_within("a ‹stratum› probability", level.probability, 0, 1);
       edges += level.probability * nodes * (level.size - 1) / 2;
       above = level.size;
     }

@@ -1,5 +1,5 @@
+#include "host/core/require.hpp"
 #include "host/generate/planting.hpp"
-#include "host/require.hpp"
 
 namespace stratawalk {
 namespace {
@@ -12,14 +12,10 @@ double nodes_in_modules(const ModularOptions& options) {
 }  // namespace
 
 void ModularOptions::check() const {
-  require_within("--nodes", nodes, 2, kMostNodes);
-  require_within("--modules, of two nodes or more,", modules, 1, nodes >> 1);
+  check_generator(described(*this), skew);
+  require_within("‹modules›, of two nodes or more,", modules, 1, nodes >> 1);
   const double placed = nodes_in_modules(*this), rest = nodes - placed;
-  require_within("--modules × --module-size", placed, 2.0 * modules, nodes);
-  require_within("--inside", inside, 0, 1);
-  require_within("--between", between, 0, 1);
-  require_within("--background", background, 0, 1);
-  skew.check();
+  require_within("‹modules› × ‹module_size›", placed, 2.0 * modules, nodes);
   const double size = placed / modules;
   const double ends =
       placed * (inside * (size - 1) + between * (placed - size + 2 * rest)) + background * rest * (rest - 1);

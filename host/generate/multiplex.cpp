@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "host/core/require.hpp"
 #include "host/generate/planting.hpp"
-#include "host/require.hpp"
 #include "kernels/common/parallel.hpp"
 #include "stratawalk/generate.hpp"
 
@@ -53,15 +53,14 @@ LayerEdges listed_edges(const Network& network) {
 }  // namespace
 
 void SimulateOptions::check() const {
-  require_within("--layers", layers, 1, kMostLayers);
-  require_within("--keep", keep, 0.01, 1);
+  described(*this).check();
 }
 
 Network simulate_multiplex(const Network& graph, const SimulateOptions& options, const RunOptions& run) {
   options.check();
   LayerEdges list = listed_edges(graph);
   if (graph.layer_names.size() > 1) list = listed_edges(make_network(graph.node_names, {list}, run.threads));
-  require_within("the edges, the graph's × --layers × --keep,",
+  require_within("the edges, the graph's × ‹layers› × ‹keep›,",
                  options.keep * options.layers * static_cast<double>(list.edges.size()), 0, kMostEdges);
   std::vector<LayerEdges> layers = sample_layers(list, options, run);
   list = {};
@@ -69,13 +68,8 @@ Network simulate_multiplex(const Network& graph, const SimulateOptions& options,
 }
 
 void MultiplexOptions::check() const {
-  require_within("--nodes", nodes, 2, kMostNodes);
-  SimulateOptions{layers, keep}.check();
-  skew.check();
-  require_within("--module-size", module_size, 2, kMostNodes);
-  require_within("--degree", degree, 0.001, 1e6);
-  require_within("--mixing", mixing, 0, 1);
-  require_within("the edges, --nodes × --layers × --degree / 2,", degree * nodes * layers / 2, 0, kMostEdges);
+  check_generator(described(*this), skew);
+  require_within("the edges, ‹nodes› × ‹layers› × ‹degree› / 2,", degree * nodes * layers / 2, 0, kMostEdges);
 }
 
 PlantedNetwork generate_multiplex(const MultiplexOptions& options, const RunOptions& run) {
@@ -112,9 +106,13 @@ PlantedNetwork generate_multiplex(const MultiplexOptions& options, const RunOpti
 }
 
 void write_sets(std::span<const NamedSet> sets, OutputFile& file) {
-  for (const NamedSet& set : sets) {
-    file.write(fmt::format("{}\tsize={}\t{}\n", set.name, set.members.size(), fmt::join(set.members, "\t")));
-  }
+  ResultTable table{"sets"};
+  table.rows.add("name", sets, &NamedSet::name);
+  table.rows.add("size", sets, [](const NamedSet& set) { return set.members.size(); });
+  const TextLists members = std::get<TextLists>(Table().add("", sets, &NamedSet::members).values);
+  table.members.add("node", members.items);
+  table.first_member = members.first_item;
+  write_table(file, Format::gmt, table);
 }
 
 }  // namespace stratawalk

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "host/require.hpp"
+#include "host/core/require.hpp"
 
 namespace stratawalk {
 namespace {
@@ -81,9 +81,10 @@ struct Pairs {
 
 }  // namespace
 
-void Skew::check() const {
-  if (degrees != 0) require_within("--degree-exponent, unless 0,", degrees, 1, 10);
-  if (sizes != 0) require_within("--size-exponent, unless 0,", sizes, 1, 10);
+void check_generator(const Options& options, const Skew& skew) {
+  options.check();
+  if (skew.degrees != 0) require_within("‹degree_exponent›, unless 0,", skew.degrees, 1, 10);
+  if (skew.sizes != 0) require_within("‹size_exponent›, unless 0,", skew.sizes, 1, 10);
 }
 
 Planter::Planter(u32 nodes, const Skew& skew, u64 random_seed)

@@ -1,7 +1,7 @@
 // Random communities and edges, even or skewed, in time linear in their number.
 #pragma once
 
-#include "host/generate/sampling.hpp"
+#include "host/core/random_stream.hpp"
 #include "stratawalk/generate.hpp"
 
 namespace stratawalk {
@@ -29,5 +29,8 @@ class Planter {
 };
 
 NamedSet named_set(std::string name, Nodes nodes, const std::vector<std::string>& node_names);
+
+/// Checks the ranges of a generator's options, and its exponents, which may also be 0.
+void check_generator(const Options& options, const Skew& skew);
 
 }  // namespace stratawalk

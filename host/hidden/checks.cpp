@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "host/core/random_stream.hpp"
 #include "host/device/fallback.hpp"
-#include "host/generate/sampling.hpp"
 #include "host/hidden/link_communities.hpp"
 
 namespace stratawalk::hidden {

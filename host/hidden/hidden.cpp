@@ -10,7 +10,6 @@
 #include "host/hidden/community_measures.hpp"
 #include "host/hidden/link_communities.hpp"
 #include "host/hidden/strata_choice.hpp"
-#include "host/require.hpp"
 
 namespace stratawalk {
 namespace {
@@ -72,15 +71,6 @@ void add_reproducibility(HiddenResult& result, u32 nodes, std::span<Strata> repe
 }
 
 }  // namespace
-
-void HiddenOptions::check() const {
-  require_within("--strata", strata, 0, 64);
-  require_within("--levels", levels, 0, 1000);
-  require_within("--split-size", split_size, 1, 1'000'000'000);
-  require_within("--split-tries", split_tries, 0, 1000);
-  require_within("--rounds", rounds, 0, 10'000);
-  require_within("--repeats", repeats, 0, 100);
-}
 
 HiddenResult find_hidden(const Network& network, const HiddenOptions& options, const RunOptions& run) {
   options.check();

@@ -174,8 +174,8 @@ u64 checked_edge_pairs(const Graph& graph) {
   }
   if (pairs <= kMostEdgePairs) return pairs;
   throw InputError(fmt::format(
-      "--base link compares every two edges that share a node; this network has {} such pairs and the limit "
-      "is {}. Use another --base, or remove weak edges or hubs",
+      "‹base› link compares every two edges that share a node; this network has {} such pairs and the limit "
+      "is {}. Use another ‹base›, or remove weak edges or hubs",
       pairs, kMostEdgePairs));
 }
 

@@ -5,7 +5,7 @@
 #include <array>
 #include <map>
 
-#include "host/generate/sampling.hpp"
+#include "host/core/random_stream.hpp"
 #include "host/local/engine_on_gpu.hpp"
 #include "host/local/scan.hpp"
 #include "kernels/local/model/formulas.hpp"

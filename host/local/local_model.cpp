@@ -3,11 +3,11 @@
 
 #include <future>
 
+#include "host/core/stopwatch.hpp"
 #include "host/device/fallback.hpp"
 #include "host/local/checks.hpp"
 #include "host/local/engine_on_gpu.hpp"
 #include "host/local/scan.hpp"
-#include "host/stopwatch.hpp"
 
 namespace stratawalk {
 

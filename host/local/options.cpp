@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <charconv>
 
-#include "host/require.hpp"
+#include "host/core/require.hpp"
+#include "host/core/words.hpp"
 #include "stratawalk/local.hpp"
 
 namespace stratawalk {
@@ -13,58 +13,78 @@ constexpr std::array<std::string_view, 4> kCutNames{"refined", "zscore", "top:",
 
 }  // namespace
 
+Options describe(ModelOptions& options) {
+  Options all;
+  all.group("Walk");
+  all.add("layer_change", options.layer_change, "Chance of drawing the layer anew after a move").within(0, 1);
+  all.add("layer_weight", options.layer_weights, "Weighs a layer against the others' 1; 0 leaves it out")
+      .within(0, 1e9)
+      .typed_as("NAME=W");
+  all.add("edge_weighting", options.edge_weighting, "How an edge gains from being in several layers");
+  return all;
+}
+
+Options describe_walk(LocalOptions& options) {
+  Options all;
+  all.group("Walk");
+  all.add("restart", options.restart, "Chance of returning to the seed after a move, 0.01 to 1")
+      .within(0.01, 1);
+  all.add("method", options.method, "Sample the scores, or sum them; by default only a scan samples");
+  all.add("walkers", options.walkers, "Walkers for each seed").within(1, 1e9);
+  all.add("cascades", options.cascades, "Walks from the seed that each walker makes").within(1, 1e9);
+  all.add("tolerance", options.tolerance, "Error of exact scores, in total variation").within(1e-9, 0.1);
+  return all;
+}
+
+Options describe(LocalOptions& options) {
+  const Access<Option::Word> cut{
+      [&options] { return options.cut.name(); },
+      [&options](const Option::Word& text) { options.cut = text ? Cut::parse(*text) : Cut{}; }};
+  Options all = describe_walk(options);
+  all.group("Cut");
+  all.add("cut", cut, "refined|zscore|top:N|none", "Which nodes are members");
+  all.add("nested", options.nested, "Give every level of the refined cut, with its sharpness");
+  all.add("resolution", options.resolution,
+          "Of the refined cut, 0 to 2; higher gives smaller communities. By default from the data")
+      .within(0, 2);
+  return all;
+}
+
 void ModelOptions::check() const {
-  require_within("--layer-change", layer_change, 0, 1);
-  for (const auto& [layer, weight] : layer_weights) require_within("--layer-weight " + layer, weight, 0, 1e9);
+  described(*this).check();
 }
 
 void LocalOptions::check() const {
-  require_within("--restart", restart, 0.01, 1);
-  require_within("--walkers", walkers, 1, 1e9);
-  require_within("--cascades", cascades, 1, 1e9);
-  require_within("--tolerance", tolerance, 1e-9, 0.1);
-  if (resolution) require_within("--resolution", *resolution, 0, 2);
+  described(*this).check();
   if (nested && cut.kind != Cut::Kind::refined)
-    throw InputError("--nested needs --cut refined; leave out one of them");
-  if (cut.kind == Cut::Kind::top) require_within("N of --cut top:N", cut.count, 1, ~0U);
+    throw InputError("‹nested› needs ‹cut› refined; leave out one of them");
+  if (cut.kind == Cut::Kind::top) require_within("N of ‹cut› top:N", cut.count, 1, ~0U);
 }
 
-void record_walk(const ModelOptions& model, const LocalOptions& options, RunRecord& record) {
-  record.parameters.insert(
-      record.parameters.end(),
-      {{"restart", options.restart},
-       {"layer_change", model.layer_change},
-       {"edge_weighting", name_of(model.edge_weighting)},
-       {"method", name_of(options.method == Method::exact ? Method::exact : Method::walk)},
-       {"walkers", std::uint64_t{options.walkers}},
-       {"cascades", std::uint64_t{options.cascades}},
-       {"tolerance", options.tolerance}});
-  for (const auto& [layer, weight] : model.layer_weights)
-    record.parameters.emplace_back("layer_weight:" + layer, weight);
+void record_walk(const ModelOptions& model, LocalOptions options, RunRecord& record) {
+  if (options.method == Method::automatic) options.method = Method::walk;
+  described(model).record(record);
+  describe_walk(options).record(record);
 }
 
-void record_search(const ModelOptions& model, const LocalOptions& options, RunRecord& record) {
-  record_walk(model, options, record);
-  record.parameters.emplace_back("cut", options.cut.name());
-  record.parameters.emplace_back("nested", options.nested);
-  if (options.resolution) record.parameters.emplace_back("resolution", *options.resolution);
+void record_search(const ModelOptions& model, LocalOptions options, RunRecord& record) {
+  if (options.method == Method::automatic) options.method = Method::walk;
+  described(model).record(record);
+  describe(options).record(record);
 }
 
 Cut Cut::parse(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const std::string lower = lowered(text);
   for (const Kind kind : {Kind::refined, Kind::zscore, Kind::none}) {
     if (lower == Cut{kind}.name()) return {kind};
   }
   const std::string_view prefix = kCutNames[static_cast<int>(Kind::top)];
   if (lower.starts_with(prefix)) {
-    Cut cut{Kind::top};
-    const char* end = text.data() + text.size();
-    const auto parsed = std::from_chars(text.data() + prefix.size(), end, cut.count);
-    if (parsed.ec == std::errc{} && parsed.ptr == end) return cut;
+    if (const auto count = parse_decimal<std::uint32_t>(text.substr(prefix.size())))
+      return {Kind::top, *count};
   }
   throw InputError(
-      fmt::format("--cut {} is unknown; use refined, zscore, top:N (as in top:50) or none", text));
+      fmt::format("‹cut› {} is unknown; use refined, zscore, top:N (as in top:50) or none", text));
 }
 
 std::string Cut::name() const {

@@ -96,13 +96,13 @@ WeightedNetwork::WeightedNetwork(const Network& network, const ModelOptions& opt
   for (const auto& [name, weight] : options.layer_weights) {
     const std::optional<LayerId> layer = network.find_layer(name);
     if (!layer) {
-      throw InputError(fmt::format("--layer-weight: there is no layer {}; the layers are {}", name,
+      throw InputError(fmt::format("‹layer_weight›: there is no layer {}; the layers are {}", name,
                                    fmt::join(network.layer_names, ", ")));
     }
     weights[*layer] = weight;
   }
   const auto [least, most] = std::minmax_element(weights.begin(), weights.end());
-  if (*most == 0) throw InputError("--layer-weight: every layer weighs 0; give one a positive weight");
+  if (*most == 0) throw InputError("‹layer_weight›: every layer weighs 0; give one a positive weight");
   for (const double weight : weights) {
     settings_.layer_weight.push_back(
         weight == 0 ? 0 : std::max<u32>(1, std::lround(weight / *most * kFullLayerWeight)));
@@ -168,8 +168,8 @@ void Planner::check(const SeedSet& set) const {
   const double visits = expected_visits(set.nodes.size());
   if (plan_.exact || visits <= kMostVisits) return;
   throw InputError(
-      fmt::format("the walk from {} would make {:.2g} visits, over the limit of {:.2g}; lower --walkers or "
-                  "--cascades, or use --method exact",
+      fmt::format("the walk from {} would make {:.2g} visits, over the limit of {:.2g}; lower ‹walkers› or "
+                  "‹cascades›, or use ‹method› exact",
                   set.name, visits, kMostVisits));
 }
 

@@ -6,8 +6,8 @@
 #include <mutex>
 #include <thread>
 
+#include "host/core/stopwatch.hpp"
 #include "host/local/task.hpp"
-#include "host/stopwatch.hpp"
 
 namespace stratawalk {
 namespace {

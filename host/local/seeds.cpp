@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <numeric>
+#include <unordered_map>
 #include <unordered_set>
 
+#include "host/core/words.hpp"
 #include "stratawalk/error.hpp"
 
 namespace stratawalk {
@@ -14,8 +16,7 @@ namespace {
 /// Edit distance, blind to letter case, with a swap of neighbours as one edit.
 std::size_t distance(std::string_view a, std::string_view b) {
   const auto same = [&](std::size_t i, std::size_t j) {
-    return std::tolower(static_cast<unsigned char>(a[i - 1])) ==
-           std::tolower(static_cast<unsigned char>(b[j - 1]));
+    return equal_ignoring_case(a.substr(i - 1, 1), b.substr(j - 1, 1));
   };
   std::vector<std::size_t> older(b.size() + 1), last(b.size() + 1), row(b.size() + 1);
   std::iota(last.begin(), last.end(), 0);
@@ -86,8 +87,16 @@ MatchedSeeds match_seeds(const Network& network, std::span<const NamedSet> sets,
   MatchedSeeds matched;
   std::vector<std::string_view> missing;
   std::unordered_set<std::string_view> seen;
+  std::unordered_set<std::string> names;
+  std::unordered_map<std::string_view, int> repeats;
   for (const NamedSet& set : sets) {
+    if (set.name.find_first_of("\t\r\n") != std::string::npos)
+      throw InputError(
+          fmt::format("{}: the name {} holds a tab or a line end; rename it", source, shown(set.name)));
+    // A table's rows tell their community only by its name.
     SeedSet known{set.name, {}};
+    while (!names.insert(known.name).second)
+      known.name = fmt::format("{} ({})", set.name, ++repeats[set.name] + 1);
     for (const std::string& name : set.members) {
       if (const std::optional<NodeId> node = network.find_node(name)) {
         known.nodes.push_back(*node);
@@ -117,7 +126,7 @@ SeedSet join_seeds(const Network& network, std::span<const SeedSet> sets, const 
   std::vector<NodeId> nodes;
   for (const SeedSet& set : sets) {
     if (set.nodes.size() > 1) {
-      throw InputError(fmt::format("{} holds {} sets; use `scan --seeds` for a community around each", source,
+      throw InputError(fmt::format("{} holds {} sets; use `scan ‹seeds›` for a community around each", source,
                                    sets.size()));
     }
     nodes.insert(nodes.end(), set.nodes.begin(), set.nodes.end());

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "host/io/text_output.hpp"
+#include "host/io/write/fields.hpp"
 #include "kernels/common/parallel.hpp"
 #include "kernels/common/portable.hpp"
 #include "page_text.hpp"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "host/io/text_output.hpp"
+#include "host/io/write/fields.hpp"
 #include "host/report/page_data.hpp"
 
 namespace stratawalk {

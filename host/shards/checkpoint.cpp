@@ -84,7 +84,7 @@ void Checkpoint::resume(const ScanIdentity& scan, const Shard& shard, const Loca
     std::string first;
     if (!read_record(first)) return restart(scan, shard);
     const auto kept = parse_part(first);
-    difference = kept.second == shard ? kept.first.difference(scan) : "the option --shard";
+    difference = kept.second == shard ? kept.first.difference(scan) : "the option ‹shard›";
   }
   if (!difference.empty()) refuse_to_resume(path_, difference);
   read_on(sink);

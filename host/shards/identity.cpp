@@ -70,7 +70,7 @@ Shard Shard::parse(std::string_view text) {
   if (next != end && *next == '/') next = std::from_chars(next + 1, end, shard.count).ptr;
   if (next == end && shard.index >= 1 && shard.index <= shard.count) return shard;
   throw InputError(fmt::format(
-      "--shard {}: give I/N with I from 1 to N, as in 1/8; in Slurm, start the array at 1", text));
+      "‹shard› {}: give I/N with I from 1 to N, as in 1/8; in Slurm, start the array at 1", text));
 }
 
 std::span<const SeedSet> Shard::of(std::span<const SeedSet> sets) const {
@@ -83,11 +83,9 @@ std::string ScanIdentity::difference(const ScanIdentity& other) const {
   if (version != other.version) return fmt::format("the version ({} and {})", version, other.version);
   if (network != other.network) return "the network";
   if (seeds != other.seeds) return "the seeds";
-  if (options == other.options) return "";
   std::string option = first_lacking(options, other.options);
   if (option.empty()) option = first_lacking(other.options, options);
-  std::ranges::replace(option, '_', '-');
-  return "the option --" + option;
+  return option.empty() ? "" : "the option ‹" + option + "›";
 }
 
 ScanIdentity identify_scan(const LocalModel& model, std::span<const SeedSet> sets,

@@ -53,7 +53,7 @@ ShardLabel read_label(const fs::path& shard) {
   std::ifstream stream(label_path(shard));
   if (!stream) {
     throw InputError(
-        fmt::format("{}: its label {} is missing; write shards with `scan --shard I/N -o FILE`, and move "
+        fmt::format("{}: its label {} is missing; write shards with `scan ‹shard› I/N -o FILE`, and move "
                     "them by the folder",
                     shard.string(), label_path(shard).string()));
   }
@@ -88,7 +88,7 @@ bool holds_shard(const fs::path& path, const ShardLabel& label) {
 
 void refuse_to_resume(const fs::path& path, const std::string& difference) {
   throw InputError(fmt::format(
-      "cannot resume from {}: {} changed; run the scan as it was, or leave out --resume to start afresh",
+      "cannot resume from {}: {} changed; run the scan as it was, or leave out ‹resume› to start afresh",
       path.string(), difference));
 }
 

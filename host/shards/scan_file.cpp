@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "host/core/stopwatch.hpp"
 #include "host/shards/checkpoint.hpp"
-#include "host/stopwatch.hpp"
 #include "stratawalk/community_writer.hpp"
 #include "stratawalk/error.hpp"
 
@@ -32,7 +32,7 @@ class Keeper {
       checkpoint_->note_draft(draft_);
     } else if (wanted_ && fs::exists(path_, ignored)) {
       if (try_to([&] { open(); }))
-        note(fmt::format("starting afresh: without --resume, {} is replaced", path_.string()));
+        note(fmt::format("starting afresh: without ‹resume›, {} is replaced", path_.string()));
     }
   }
 
@@ -91,12 +91,12 @@ class Keeper {
 ScanFile::ScanFile(ScanFileOptions options, std::span<const std::string> inputs)
     : options_(std::move(options)), file_(options_.path, inputs) {
   if (options_.resume && file_.draft().empty())
-    throw InputError("--resume needs a file to keep its checkpoint beside; add -o FILE");
+    throw InputError("‹resume› needs a file to keep its checkpoint beside; add -o FILE");
 }
 
 ScanReport ScanFile::scan(LocalModel& model, std::span<const SeedSet> sets, const LocalOptions& options,
                           const RunRecord& record, const LocalModel::Sink& also) {
-  const Format format = options_.format.value_or(format_of(options_.path));
+  const Format format = output_format(options_.path, options_.format);
   const std::span<const SeedSet> own = options_.shard.value_or(Shard{}).of(sets);
   std::optional<ScanIdentity> identity;
   const auto identify = [&] {

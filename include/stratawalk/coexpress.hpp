@@ -9,8 +9,9 @@
 
 #include "stratawalk/choices.hpp"
 #include "stratawalk/network.hpp"
-#include "stratawalk/output.hpp"
+#include "stratawalk/options.hpp"
 #include "stratawalk/run.hpp"
+#include "stratawalk/table.hpp"
 
 namespace stratawalk {
 
@@ -32,6 +33,8 @@ struct ExpressionReadOptions {
   std::string gene_column;  ///< The heading or number of the column of names. By default the first.
   int threads = 0;          ///< 0: every core.
 };
+
+Options describe(ExpressionReadOptions& options);
 
 /// Reads a table of genes by samples, a GCT file, featureCounts' output or a GEO series matrix.
 ExpressionMatrix read_expression(const std::string& path, const ExpressionReadOptions& options = {});
@@ -90,6 +93,8 @@ struct CoexpressOptions {
   void check() const;
 };
 
+Options describe(CoexpressOptions& options);
+
 inline constexpr std::size_t kMostCoexpressedPairs = 100'000'000;
 
 struct CoexpressedPair {
@@ -130,6 +135,9 @@ Network coexpression_network(const CoexpressResult& result, std::string layer = 
                              int threads = 0);
 
 /// Writes `source`, `target`, `weight` (the size of the correlation) and `sign`. The caller commits the file.
-void write_coexpression(OutputFile& file, const CoexpressResult& result, char separator = '\t');
+void write_coexpression(OutputFile& file, Format format, const CoexpressResult& result, int threads = 0);
+inline void write_coexpression(OutputFile& file, const CoexpressResult& result, char separator = '\t') {
+  write_coexpression(file, separator == ',' ? Format::csv : Format::tsv, result);
+}
 
 }  // namespace stratawalk

@@ -1,27 +1,30 @@
 #pragma once
 
-#include <memory>
 #include <span>
 
 #include "stratawalk/local.hpp"
-#include "stratawalk/output.hpp"
+#include "stratawalk/table.hpp"
 
 namespace stratawalk {
+
+/// A `nested` table has columns for the level and its sharpness. The network must outlive it.
+ResultTable community_table(const Network& network, std::span<const Community> communities, bool nested);
 
 /// Streams local communities to a file. The caller commits the file after `finish`.
 class CommunityWriter {
  public:
-  /// A `nested` table has columns for the level and its sharpness.
   CommunityWriter(OutputFile& file, Format format, bool nested, const Network& network,
                   const RunRecord& record, int threads = 0);
-  ~CommunityWriter();
 
-  void add(std::span<const Community> communities);
-  void finish();
+  void add(std::span<const Community> communities) {
+    writer_.add(community_table(network_, communities, nested_));
+  }
+  void finish() { writer_.finish(); }
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  const Network& network_;
+  bool nested_;
+  TableWriter writer_;
 };
 
 }  // namespace stratawalk

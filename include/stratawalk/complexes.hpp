@@ -7,9 +7,10 @@
 #include <vector>
 
 #include "stratawalk/network.hpp"
-#include "stratawalk/output.hpp"
+#include "stratawalk/options.hpp"
 #include "stratawalk/run.hpp"
 #include "stratawalk/sets.hpp"
+#include "stratawalk/table.hpp"
 
 namespace stratawalk {
 
@@ -44,6 +45,8 @@ struct ComplexOptions {
   /// Throws InputError for a value out of range.
   void check() const;
 };
+
+Options describe(ComplexOptions& options);
 
 inline constexpr double kGoodScore = 1;
 
@@ -95,8 +98,13 @@ ComplexResult find_complexes(const Network& network, const ComplexOptions& optio
 /// names. Throws InputError if no other layer is left.
 std::vector<std::string> remove_genetic_layers(Network& network);
 
+/// The network must outlive it.
+ResultTable complexes_table(const Network& network, const ComplexResult& result);
+
 /// The caller commits the file.
-void write_complexes(OutputFile& file, Format format, const Network& network, const ComplexResult& result,
-                     const RunRecord& record);
+inline void write_complexes(OutputFile& file, Format format, const Network& network,
+                            const ComplexResult& result, const RunRecord& record) {
+  write_table(file, format, complexes_table(network, result), record);
+}
 
 }  // namespace stratawalk

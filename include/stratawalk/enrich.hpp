@@ -8,9 +8,10 @@
 #include <vector>
 
 #include "stratawalk/network.hpp"
-#include "stratawalk/output.hpp"
+#include "stratawalk/options.hpp"
 #include "stratawalk/run.hpp"
 #include "stratawalk/sets.hpp"
+#include "stratawalk/table.hpp"
 
 namespace stratawalk {
 
@@ -23,6 +24,8 @@ struct EnrichOptions {
   /// Throws InputError for a value out of range.
   void check() const;
 };
+
+Options describe(EnrichOptions& options);
 
 /// One set in one community. Sizes count only what is in the background.
 struct Enrichment {
@@ -68,8 +71,13 @@ EnrichResult enrich(std::span<const NamedSet> communities, std::span<const Named
                     std::vector<std::string> background, const EnrichOptions& options = {},
                     const RunOptions& run = {});
 
-/// As TSV or JSON. The caller commits the file.
-void write_enrichment(OutputFile& file, Format format, const EnrichResult& result, const RunRecord& record,
-                      int threads = 0);
+/// The result must outlive it.
+ResultTable enrichment_table(const EnrichResult& result);
+
+/// The caller commits the file.
+inline void write_enrichment(OutputFile& file, Format format, const EnrichResult& result,
+                             const RunRecord& record, int threads = 0) {
+  write_table(file, format, enrichment_table(result), record, threads);
+}
 
 }  // namespace stratawalk

@@ -10,8 +10,9 @@
 #include <vector>
 
 #include "stratawalk/network.hpp"
-#include "stratawalk/output.hpp"
+#include "stratawalk/options.hpp"
 #include "stratawalk/sets.hpp"
+#include "stratawalk/table.hpp"
 
 namespace stratawalk {
 
@@ -32,6 +33,8 @@ struct EvaluateOptions {
 
   void check() const;
 };
+
+Options describe(EvaluateOptions& options);
 
 /// Measures by their names in the output.
 using Measures = std::vector<std::pair<std::string_view, double>>;
@@ -96,9 +99,13 @@ struct Evaluation {
 Evaluation evaluate(std::span<const NamedSet> found, std::span<const NamedSet> reference,
                     const Network* network = nullptr, const EvaluateOptions& options = {});
 
-/// As TSV or JSON. With `per_set`, TSV has a row for each reference set in place of the one row of means, and
-/// JSON has both. The caller commits the file.
-void write_evaluation(OutputFile& file, Format format, const Evaluation& evaluation, bool per_set,
-                      const RunRecord& record);
+/// One row of means, or with `per_set` a row for each reference set; JSON then has both.
+ResultTable evaluation_table(const Evaluation& evaluation, bool per_set);
+
+/// The caller commits the file.
+inline void write_evaluation(OutputFile& file, Format format, const Evaluation& evaluation, bool per_set,
+                             const RunRecord& record) {
+  write_table(file, format, evaluation_table(evaluation, per_set), record);
+}
 
 }  // namespace stratawalk

@@ -6,9 +6,10 @@
 #include <vector>
 
 #include "stratawalk/network.hpp"
-#include "stratawalk/output.hpp"
+#include "stratawalk/options.hpp"
 #include "stratawalk/run.hpp"
 #include "stratawalk/sets.hpp"
+#include "stratawalk/table.hpp"
 
 namespace stratawalk {
 
@@ -22,8 +23,6 @@ struct PlantedNetwork {
 struct Skew {
   double degrees = 0;  ///< Nodes' propensities to have edges spread over a factor of 100.
   double sizes = 0;    ///< Communities' sizes spread over a factor of up to 20.
-
-  void check() const;
 };
 
 /// A graph of modules, from which each layer keeps each edge by chance.
@@ -38,6 +37,8 @@ struct MultiplexOptions {
 
   void check() const;
 };
+
+Options describe(MultiplexOptions& options);
 
 PlantedNetwork generate_multiplex(const MultiplexOptions& options = {}, const RunOptions& run = {});
 
@@ -54,6 +55,8 @@ struct ModularOptions {
   void check() const;
 };
 
+Options describe(ModularOptions& options);
+
 PlantedNetwork generate_modular(const ModularOptions& options = {}, const RunOptions& run = {});
 
 struct SimulateOptions {
@@ -62,6 +65,8 @@ struct SimulateOptions {
 
   void check() const;
 };
+
+Options describe(SimulateOptions& options);
 
 /// A multiplex from any graph, over the same nodes. Edges keep their weights; one that is in several of the
 /// graph's own layers counts once, at its largest.

@@ -24,6 +24,8 @@ struct PlantedStrataOptions {
   void check() const;
 };
 
+Options describe(PlantedStrataOptions& options);
+
 /// The truth's sets are named as `write_hidden` names communities, such as S2.L1.C3.
 PlantedNetwork generate_hidden(const PlantedStrataOptions& options = {}, const RunOptions& run = {});
 

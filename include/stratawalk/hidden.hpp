@@ -9,8 +9,9 @@
 
 #include "stratawalk/graph.hpp"
 #include "stratawalk/network.hpp"
-#include "stratawalk/output.hpp"
+#include "stratawalk/options.hpp"
 #include "stratawalk/run.hpp"
+#include "stratawalk/table.hpp"
 
 namespace stratawalk {
 
@@ -61,6 +62,8 @@ struct HiddenOptions {
   void check() const;
 };
 
+Options describe(HiddenOptions& options);
+
 struct HiddenCommunity {
   std::vector<NodeId> members;        ///< Ascending; three or more.
   int stratum = 1;                    ///< From 1, the strongest.
@@ -103,8 +106,13 @@ HiddenResult find_hidden(const Network& network, const HiddenOptions& options = 
 /// Such as S2.L1.C3: the third community at level 1 of stratum 2.
 std::vector<std::string> community_names(const std::vector<HiddenCommunity>& communities);
 
+/// The network must outlive it.
+ResultTable hidden_table(const Network& network, const HiddenResult& result);
+
 /// The caller commits the file.
-void write_hidden(OutputFile& file, Format format, const Network& network, const HiddenResult& result,
-                  const RunRecord& record);
+inline void write_hidden(OutputFile& file, Format format, const Network& network, const HiddenResult& result,
+                         const RunRecord& record) {
+  write_table(file, format, hidden_table(network, result), record);
+}
 
 }  // namespace stratawalk

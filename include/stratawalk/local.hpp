@@ -33,6 +33,8 @@ struct ModelOptions {
   void check() const;
 };
 
+Options describe(ModelOptions& options);
+
 /// `automatic` is exact for one community, and walks for a scan.
 enum class Method { automatic, walk, exact };
 
@@ -65,10 +67,14 @@ struct LocalOptions {
   void check() const;
 };
 
+Options describe(LocalOptions& options);
+/// Only those that decide the scores, and not the cut's.
+Options describe_walk(LocalOptions& options);
+
 /// Adds to a record the options that decide the scores.
-void record_walk(const ModelOptions& model, const LocalOptions& options, RunRecord& record);
+void record_walk(const ModelOptions& model, LocalOptions options, RunRecord& record);
 /// Adds those, and the cut's.
-void record_search(const ModelOptions& model, const LocalOptions& options, RunRecord& record);
+void record_search(const ModelOptions& model, LocalOptions options, RunRecord& record);
 
 struct Member {
   NodeId node;
@@ -93,7 +99,7 @@ struct ScanReport {
   std::string device;
   std::uint64_t communities = 0;
   std::uint64_t members = 0;
-  std::uint64_t drawn_moves = 0;  ///< Without those of crowds, which are shared out exactly.
+  std::uint64_t drawn_moves = 0;  ///< Without the moves that the push shared out exactly.
   double model_seconds = 0;       ///< Starting the device and building tables; 0 once they are kept.
   double search_seconds = 0;      ///< Scoring and cutting, on the busiest device.
   std::uint64_t searched = 0;     ///< Sets that were answered now,

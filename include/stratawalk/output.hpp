@@ -14,14 +14,28 @@
 
 namespace stratawalk {
 
-enum class Format { tsv, gmt, json, graphml };
+enum class Format { tsv, gmt, json, graphml, csv };
 
 inline Choices<Format> choices_of(Format) {
-  return {{"tsv", Format::tsv}, {"gmt", Format::gmt}, {"json", Format::json}, {"graphml", Format::graphml}};
+  return {{"tsv", Format::tsv},
+          {"csv", Format::csv},
+          {"gmt", Format::gmt},
+          {"json", Format::json},
+          {"graphml", Format::graphml}};
 }
 
-/// The format that a file's extension names, looking through `.gz`; TSV for any other.
+/// The format that a file's extension names, looking through `.gz`; TSV where it names none. One that names a
+/// format that is not written here, such as `.xlsx`, is an InputError.
 Format format_of(const std::filesystem::path& path);
+
+/// The formats that suit a kind of result.
+inline const std::vector kSetFormats{Format::tsv, Format::csv, Format::gmt, Format::json, Format::graphml};
+inline const std::vector kTableFormats{Format::tsv, Format::csv, Format::json};
+inline const std::vector kEdgeListFormats{Format::tsv, Format::csv};
+
+/// The format that was `named`, or else the path's. Throws InputError unless it is among those that `suit`.
+Format output_format(const std::filesystem::path& path, std::optional<Format> named,
+                     std::span<const Format> suit = kSetFormats);
 
 /// What JSON output records about the run that made it.
 struct RunRecord {
@@ -35,7 +49,7 @@ struct RunRecord {
 /// An empty path or `-` is standard output; it, pipes and devices are written as they go.
 class OutputFile {
  public:
-  /// Refuses a folder, and a path that is one of `inputs`.
+  /// Refuses a folder, and a path that is one of `inputs`, where `-` is standard input.
   explicit OutputFile(const std::filesystem::path& path, std::span<const std::string> inputs = {});
   ~OutputFile();
 

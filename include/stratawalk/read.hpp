@@ -110,6 +110,8 @@ struct ReadReport {
   std::optional<MapReport> map;
   std::vector<std::string> warnings;  ///< What the user should see even in a quiet run.
 
+  /// Each layer's `largest_weight`.
+  std::vector<double> largest_weights() const;
   /// One line, without its end.
   std::string summary() const;
   std::string text() const;
@@ -127,5 +129,8 @@ ReadResult read_network(const std::vector<std::string>& paths, const ReadOptions
 /// Writes `source`, `target` and, where needed, `weight` (on the files' scale) and `layer`, separated by
 /// tabs or commas. Reading that back gives the same edges and weights. The caller commits the file.
 void write_edge_list(const ReadResult& read, OutputFile& file, char separator = '\t');
+/// The same for any network. `largest_weights` are its layers' scales, or empty for 1.
+void write_edge_list(OutputFile& file, Format format, const Network& network,
+                     std::span<const double> largest_weights = {}, int threads = 0);
 
 }  // namespace stratawalk

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "stratawalk/choices.hpp"
+#include "stratawalk/options.hpp"
 
 namespace stratawalk {
 
@@ -37,6 +37,8 @@ struct RunOptions {
   /// Called on the caller's thread with one line, when a job goes on without a GPU that failed.
   std::function<void(std::string_view)> on_warning = {};
 };
+
+Options describe(RunOptions& options);
 
 /// From `all`, or numbers such as `0,2`.
 std::vector<int> parse_gpus(std::string_view text);

@@ -22,7 +22,7 @@ std::vector<SeedSet> every_seed(const Network& network);
 SeedSet seed_set(const Network& network, std::span<const std::string> names);
 
 struct MatchedSeeds {
-  std::vector<SeedSet> sets;  ///< Those with a known member.
+  std::vector<SeedSet> sets;  ///< Those with a known member. The second of a name is `NAME (2)`.
   std::string warning;        ///< Names what is missing; empty if nothing is.
 };
 

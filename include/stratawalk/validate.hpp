@@ -7,7 +7,8 @@
 #include <vector>
 
 #include "stratawalk/local.hpp"
-#include "stratawalk/output.hpp"
+#include "stratawalk/options.hpp"
+#include "stratawalk/table.hpp"
 
 namespace stratawalk {
 
@@ -20,6 +21,11 @@ struct ValidateOptions {
 
   void check() const;
 };
+
+/// Without those of `model` and `search`.
+Options describe(ValidateOptions& options);
+/// Adds to a record all options that decide a validation.
+void record_validation(ValidateOptions options, RunRecord& record);
 
 enum class Ranking { walk, degree, walk_without_layer, layer_degree };
 
@@ -51,6 +57,7 @@ struct Validation {
   std::string verdict() const;
 };
 
+/// Sets that are each one node, named after it, are a plain list, and are taken together as one set.
 /// All folds of all sets are one batch for each model. A set's folds depend only on it and the random seed.
 Validation validate(const Network& network, std::span<const SeedSet> sets,
                     const ValidateOptions& options = {}, const RunOptions& run = {});
@@ -58,7 +65,12 @@ Validation validate(const Network& network, std::span<const SeedSet> sets,
 /// `walk`, `degree`, `walk_without_layer` or `layer_degree`.
 std::string_view ranking_name(Ranking ranking);
 
-/// As TSV or JSON. The caller commits the file.
-void write_validation(OutputFile& file, Format format, const Validation& validation, const RunRecord& record);
+ResultTable validation_table(const Validation& validation);
+
+/// The caller commits the file.
+inline void write_validation(OutputFile& file, Format format, const Validation& validation,
+                             const RunRecord& record) {
+  write_table(file, format, validation_table(validation), record);
+}
 
 }  // namespace stratawalk

@@ -51,7 +51,7 @@ class CublasMultiply {
 
 std::unique_ptr<Screen> make_screen(const Profiles& profiles, u32 block_size, u64 memory_limit) {
   if (cublas_library() == nullptr)
-    throw GpuError("cuBLAS is not installed", "install it, or use --device cpu");
+    throw GpuError("cuBLAS is not installed", "install it, or use ‹device› cpu");
   return std::make_unique<ScreenOn<GpuExecutor, CublasMultiply>>(profiles, block_size, memory_limit);
 }
 

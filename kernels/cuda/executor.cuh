@@ -40,7 +40,7 @@ inline int gpu_attribute(cudaDeviceAttr which) {
 /// The CUB of CUDA 12 may count items in an `int`, and would then silently take only some of them.
 inline std::size_t cub_item_count(std::size_t items) {
   if (CUB_MAJOR_VERSION >= 3 || items <= std::numeric_limits<int>::max()) return items;
-  throw GpuError("the network is too large for CUDA 12", "build with CUDA 13, or use --device cpu");
+  throw GpuError("the network is too large for CUDA 12", "build with CUDA 13, or use ‹device› cpu");
 }
 
 class GpuExecutor;

@@ -14,15 +14,15 @@ namespace stratawalk {
 /// A GPU could not do what it was asked, and the CPU still might. The message is the cause and the remedy.
 class __attribute__((visibility("default"))) GpuError : public std::runtime_error {
  public:
-  explicit GpuError(const std::string& cause, const std::string& remedy = "use --device cpu")
+  explicit GpuError(const std::string& cause, const std::string& remedy = "use ‹device› cpu")
       : std::runtime_error(cause + "; " + remedy), cause_length_(cause.size()) {}
 
   static GpuError out_of_memory() {
-    return GpuError("out of GPU memory", "free some, raise --gpu-memory, or use --device cpu");
+    return GpuError("out of GPU memory", "free some, raise ‹gpu_memory›, or use ‹device› cpu");
   }
   /// An error that CUDA or one of its libraries reports in its own words.
   static GpuError reported(const std::string& library, const char* words) {
-    return GpuError(library + ": " + words, "run `stratawalk doctor`, or use --device cpu");
+    return GpuError(library + ": " + words, "run `stratawalk doctor`, or use ‹device› cpu");
   }
 
   std::string cause() const { return {what(), cause_length_}; }

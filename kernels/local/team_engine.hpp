@@ -165,7 +165,7 @@ class TeamEngine final : public PreparedEngine<Device> {
   void walk_all(const Plan& plan, const Batch& batch, const BatchView& view, const RankingView& ranking) {
     if (batch.most_steps > kMostStepsBesideDisplay && device().drives_display()) {
       throw GpuError("a walk this long would freeze the display that the GPU drives",
-                     "lower --walkers or --cascades, or use --device cpu");
+                     "lower ‹walkers› or ‹cascades›, or use ‹device› cpu");
     }
     const WalkJob job{this->walk(), view, plan.chances};
     const u32 nodes = this->model().nodes;

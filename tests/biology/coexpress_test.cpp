@@ -5,7 +5,7 @@
 #include <hwy/targets.h>
 
 #include "host/coexpress/checks.hpp"
-#include "host/generate/sampling.hpp"
+#include "host/core/random_stream.hpp"
 #include "kernels/coexpress/screen_on.hpp"
 #include "kernels/common/cpu_executor.hpp"
 #include "stratawalk/error.hpp"
@@ -237,7 +237,7 @@ TEST(Coexpress, WarnsOfABatchAndRegressesItOut) {
     confounded.values[at] += (at % 3 == 1 ? 4 : 0) + 1e-4 * options.covariates[1].numbers[at % kSamples];
   }
   EXPECT_THAT(coexpress(clean).warnings, IsEmpty());
-  EXPECT_THAT(coexpress(confounded).warnings, Contains(HasSubstr("--covariates")));
+  EXPECT_THAT(coexpress(confounded).warnings, Contains(HasSubstr("‹covariates›")));
   const CoexpressResult mended = coexpress(confounded, options);
   EXPECT_THAT(mended.warnings, IsEmpty());
   expect_edges(mended.edges, coexpress(clean, options).edges);

@@ -5,8 +5,8 @@
 
 #include <set>
 
+#include "host/core/random_stream.hpp"
 #include "host/enrich/hypergeometric.hpp"
-#include "host/generate/sampling.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace stratawalk::test {

@@ -3,7 +3,7 @@
 
 #include <thread>
 
-#include "host/generate/sampling.hpp"
+#include "host/core/random_stream.hpp"
 #include "host/local/checks.hpp"
 #include "stratawalk/coexpress.hpp"
 #include "stratawalk/complexes.hpp"

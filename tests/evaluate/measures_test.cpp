@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
+#include "host/core/random_stream.hpp"
 #include "host/evaluate/matching.hpp"
-#include "host/generate/sampling.hpp"
 #include "stratawalk/error.hpp"
 #include "stratawalk/evaluate.hpp"
 #include "stratawalk/generate_hidden.hpp"
@@ -153,7 +153,7 @@ TEST(Evaluate, ScoresASeedAsWorkedByHand) {
 TEST(Evaluate, APartialScanIsNotFlatteredByWhatItMissed) {
   const Evaluation result = evaluate(std::vector{letters("a", "abc")}, std::vector{letters("R", "abcdef")});
   EXPECT_DOUBLE_EQ(result.seed_measures.recall, 0.5);
-  EXPECT_THAT(result.warnings, ElementsAre(HasSubstr("--network")));
+  EXPECT_THAT(result.warnings, ElementsAre(HasSubstr("‹network›")));
 }
 
 TEST(Evaluate, HiddennessCountsStrongerSetsThatAreNotKin) {
@@ -170,9 +170,9 @@ TEST(Evaluate, NamesTheCauseWhereNothingCanBeScored) {
   const Network network = graph_of({"ab", "bc"}, 'c');
   const std::vector abc{letters("F", "abc")};
   EXPECT_THAT([&] { evaluate(abc, std::vector{letters("R", "XYZ")}, &network); },
-              ThrowsMessage<InputError>(HasSubstr("--map")));
+              ThrowsMessage<InputError>(HasSubstr("‹map›")));
   EXPECT_THAT([&] { evaluate(abc, std::vector{letters("R", "ab")}); },
-              ThrowsMessage<InputError>(HasSubstr("--min-size")));
+              ThrowsMessage<InputError>(HasSubstr("‹min_size›")));
   EXPECT_THAT([&] { evaluate(abc, abc, nullptr, {.protocol = Protocol::seeds}); },
               ThrowsMessage<InputError>(HasSubstr("named after its seed")));
   EXPECT_EQ(evaluate({}, abc).set_measures.f1, 0);

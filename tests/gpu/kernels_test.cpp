@@ -4,7 +4,7 @@
 #include "host/coexpress/checks.hpp"
 #include "host/complexes/checks.hpp"
 #include "host/complexes/placement.hpp"
-#include "host/generate/sampling.hpp"
+#include "host/core/random_stream.hpp"
 #include "host/hidden/checks.hpp"
 #include "host/hidden/link_communities.hpp"
 #include "host/local/checks.hpp"

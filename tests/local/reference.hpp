@@ -8,7 +8,7 @@
 #include <set>
 #include <vector>
 
-#include "host/generate/sampling.hpp"
+#include "host/core/random_stream.hpp"
 #include "stratawalk/local.hpp"
 
 namespace stratawalk::test {

@@ -161,9 +161,9 @@ TEST_F(Scaling, ResumingRefusesAnotherScanAndKeepsTheCheckpoint) {
     EXPECT_EQ(space.read("out.gmt.resume"), before);
   };
   options.resolution = 0.3;
-  expect_refused("--resolution changed");
+  expect_refused("‹resolution› changed");
   random_seed = 2;
-  expect_refused("--random-seed changed");
+  expect_refused("‹random_seed› changed");
   std::swap(sets[1], sets[2]);
   expect_refused("the seeds changed");
   sample.network.arc_weight[0] /= 2;

@@ -1,5 +1,6 @@
 """Calls behave as Python's own do."""
 
+import graphlib
 import inspect
 import multiprocessing
 import os
@@ -9,6 +10,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -31,15 +33,20 @@ def test_every_flag_is_a_keyword_with_its_default(command, name):
     keywords = inspect.signature(COMMANDS[name]).parameters
     elsewhere = set(re.findall(r"^ +(\w+):", stratawalk.read.__doc__, re.M))
     elsewhere |= {"help", "output", "format", "seed", "seeds", "json", "per_set", "truth", "report"}
-    for flag, rest in re.findall(r"^  (?:-\w,)?--([\w-]+)(.*)", command(*name.split(), "--help"), re.M):
+    flags = re.findall(r"^  (?:-\w,)?--([\w-]+)(.*)", command(*name.split(), "--help"), re.M)
+    compared = 0
+    for flag, rest in flags:
         keyword = RENAMED.get(flag.replace("-", "_"), flag.replace("-", "_"))
         if keyword in elsewhere or (keyword == "sets" and name != "enrich"):
             continue
         assert keyword in keywords
-        shown = re.match(r" \S+ \[([^\]]+)\]", rest)
+        # CLI11 shows a default as `TYPE=VALUE` up to its version 2.1, and then as `TYPE [VALUE]`.
+        shown = re.match(r" [\w|:]+(?:=| \[)([^\]\s]+)", rest)
         default = keywords[keyword].default
         if shown and isinstance(default, str | int | float):
             assert type(default)(shown[1]) == default
+            compared += 1
+    assert compared >= 4
 
 
 def test_docstrings_list_the_options():
@@ -84,7 +91,7 @@ def test_wrong_input_raises(network, edges, tmp_path):
         stratawalk.read(tmp_path / "absent.tsv")
     with pytest.raises(TypeError, match="min_weight"):
         stratawalk.read(edges, minweight=1)
-    with pytest.raises(InputError, match="'auto' or a whole number"):
+    with pytest.raises(InputError, match="auto or a whole number"):
         network.hidden(strata=0)
     with pytest.raises(InputError, match="also an input"):
         network.local(network.nodes[0]).write(edges)
@@ -150,7 +157,7 @@ def test_progress_shows_only_where_someone_watches(capsys, monkeypatch):
 
     assert shown() == ""
     monkeypatch.setitem(sys.modules, "ipykernel", sys)
-    assert "256 of 257 seeds" in shown()
+    assert "256/257" in shown()
     assert shown(quiet=True) == ""
 
 
@@ -170,3 +177,37 @@ def test_a_forked_child_can_use_threads(network):
     expected = scan_size(network)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(scan_size, [network]).get(60) == expected
+
+
+def test_a_query_may_be_made_from_a_progress_callback_or_a_fork_within_one(network):
+    seed = network.nodes[0]
+    expected = network.local(seed).members
+    found = []
+
+    def ask(done, *_):
+        if done > 0:
+            return
+        found.append(network.local(seed).members)
+        with ThreadPoolExecutor(1) as thread:  # The child lacks the thread that is scanning.
+            found.append(thread.submit(members_in_a_fork, network, seed).result(60))
+
+    network.scan(walkers=8, progress=ask)
+    assert found == [expected, expected]
+
+
+def members_in_a_fork(network, seed):
+    context = multiprocessing.get_context("fork")
+    answers = context.Queue()
+    child = context.Process(target=lambda: answers.put(network.local(seed).members), daemon=True)
+    child.start()
+    return answers.get(timeout=30)
+
+
+def test_the_modules_import_no_cycle():
+    package = Path(stratawalk.__file__).parent
+    imports = {
+        path.stem: set(re.findall(r"from \.(_\w+) import", path.read_text()))
+        for path in package.glob("_[a-z]*.py")
+    }
+    assert imports["_network"] >= {"_results", "_dask"}
+    graphlib.TopologicalSorter(imports).prepare()

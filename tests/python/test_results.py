@@ -1,7 +1,6 @@
 """Results are the command's, and convert themselves."""
 
 import gc
-import json
 import pickle
 import re
 from html.parser import HTMLParser
@@ -55,14 +54,7 @@ def test_hidden_and_complexes_are_the_commands(network, edges, truth, command, w
         assert_same_table(found.to_pandas(), written(found))
         assert found[found.names[2]].members == found[2].members
         assert found.to_scipy().sum(axis=1).tolist() == found.summary()["size"].tolist()
-        theirs = json.loads(command(method, edges, *flags(**options), "--format=json"))
-        ours = json.loads(written(found, "json"))
-        assert (
-            ours["inputs"] == theirs["inputs"] and ours["parameters"].items() <= theirs["parameters"].items()
-        )
-    assert written(network.complexes(top=9, without=["scales"])) == command(
-        "complexes", edges, "--top=9", "--without=scales"
-    )
+        assert written(found, "json") == command(method, edges, *flags(**options), "--format=json")
 
 
 def test_complexes_leave_out_genetic_layers(network):
@@ -172,3 +164,43 @@ def test_the_manuals_example_runs(tmp_path, monkeypatch):
     names = {}
     exec(re.search(r"```python\n(.*?)```", manual, re.S)[1], names)
     assert len(stratawalk.read_sets("all.gmt")) == 2000 and len(names["enriched"]) > 0
+
+
+def test_json_records_are_the_commands(network, edges, truth, command, written):
+    found = edges.with_name("found.gmt")
+    network.scan(walkers=8).write(found)
+    for result, words in [
+        (network.scan(truth, walkers=8), ["scan", edges, "--seeds", truth, "--walkers=8"]),
+        (
+            stratawalk.evaluate(found, truth, network, top=9),
+            ["evaluate", found, "--reference", truth, "--network", edges, "--top=9"],
+        ),
+        (stratawalk.enrich(found, truth, network), ["enrich", found, "--sets", truth, "--network", edges]),
+        (
+            stratawalk.validate(network, truth, top=[5], by_layer=False),
+            ["validate", edges, "--seeds", truth, "--top=5", "--no-layers"],
+        ),
+    ]:
+        assert written(result, "json") == command(*words, "--format=json")
+
+
+def test_tables_view_the_engines_numbers(network):
+    found = network.complexes(top=5)
+    scores = found._columns["score"]
+    assert not scores.flags.owndata
+    assert any(score != float(f"{score:.6g}") for score in found.summary()["score"])
+    expected = scores.copy()
+    del found
+    gc.collect()
+    np.testing.assert_array_equal(scores, expected)
+
+
+def test_no_result_replaces_what_it_was_made_from(edges):
+    with pytest.raises(stratawalk.InputError, match="also an input"):
+        stratawalk.generate.layers(stratawalk.read(edges)).write(edges)
+
+
+@pytest.mark.parametrize("name", ["a\tb", "a\nb"])
+def test_a_sets_name_cannot_shift_columns(network, name):
+    with pytest.raises(stratawalk.InputError, match="tab or a line end"):
+        network.scan({name: network.nodes[:1]})

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "stratawalk/error.hpp"
+#include "stratawalk/options.hpp"
 #include "stratawalk/read.hpp"
 #include "tests/support/workspace.hpp"
 
@@ -37,7 +38,7 @@ inline std::string read_text(std::string_view text, const ReadOptions& options =
   try {
     return edges_of(read_network({workspace.write(name, text)}, options).network);
   } catch (const InputError& error) {
-    std::string message = error.what();
+    std::string message = spell_options(error.what(), Spelling::flag);
     const std::string folder = workspace.path("");
     return "error: " + (message.starts_with(folder) ? message.substr(folder.size()) : message);
   }

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <random>
 
-#include "host/io/graphml_writer.hpp"
+#include "stratawalk/table.hpp"
 #include "tests/read/reading.hpp"
 #include "tests/support/parser_checks.hpp"
 
@@ -228,9 +228,10 @@ TEST(RoundTrip, ConvertAndGraphmlKeepAnyName) {
     std::vector<NodeId> members(30);
     std::iota(members.rbegin(), members.rend(), 0);
     OutputFile file(workspace.path("out.graphml"));
-    GraphmlWriter writer(file, original.network, {{"score"}});
-    for (const char* name : {"<one>", "two"}) writer.add(name, members, std::vector<double>(30, 0.5));
-    writer.finish();
+    ResultTable table{"sets"};
+    table.add_members(original.network, std::vector{members, members}, std::identity());
+    table.rows.add("name", Words{"<one>", "two"}, std::identity());
+    write_table(file, Format::graphml, table);
     file.commit();
     const ReadResult back = read_network({workspace.path("out.graphml")});
     ASSERT_EQ(edges_of(back.network), edges_of(original.network));
@@ -257,10 +258,13 @@ TEST(GraphmlWriter, WritesMembersTheirValuesAndOnlyTheirEdges) {
   const Workspace workspace;
   const Network network = read_network({workspace.write("f", "p q x\nq r x\nq r y\nr s y\n")}).network;
   OutputFile file(workspace.path("out"));
-  using Type = GraphmlWriter::Type;
-  GraphmlWriter writer(file, network, {{"score"}, {"rank", Type::integer}, {"is_seed", Type::boolean}});
-  writer.add("c", std::vector<NodeId>{2, 1}, std::vector<double>{0.25, 1, 1, NAN, 2, 0});
-  writer.finish();
+  ResultTable table{"sets"};
+  table.add_members(network, std::vector<std::vector<NodeId>>{{2, 1}}, std::identity());
+  table.rows.add_one("name", std::string("c"));
+  table.members.add("score", Column::Doubles{0.25, NAN});
+  table.members.add("rank", Column::Integers{1, 2});
+  table.members.add("is_seed", Column::Flags{1, 0});
+  write_table(file, Format::graphml, table);
   file.commit();
   const std::string text = workspace.read("out");
   EXPECT_EQ(read_text(text), "q-r@x q-r@y");

@@ -140,7 +140,7 @@ TEST(Table, TheDataDecidesWholeNumbersOrTheUserIsAsked) {
   EXPECT_EQ(read_text("p q 1\nq r 2\n", weights(WeightUse::use)), "p-q:0.5 q-r");
   EXPECT_EQ(read_text("p q 400\nq r 800\n"), "p-q:0.5 q-r");
   EXPECT_THAT(report_of("p q 400\nq r 800\n").warnings,
-              testing::ElementsAre(HasSubstr("--columns source,target,layer")));
+              testing::ElementsAre(HasSubstr("‹columns› source,target,layer")));
 
   std::string late_fraction;
   for (int i = 0; i < 2000; ++i) late_fraction += fmt::format("p q {}\n", i % 3);

@@ -9,8 +9,6 @@
 namespace stratawalk::cli {
 namespace {
 
-const Choices<bool Ingredients::*> kIngredients = ingredient_names();
-
 struct ComplexFlags {
   NetworkFlags network;
   CommonFlags common;
@@ -18,7 +16,6 @@ struct ComplexFlags {
   ComplexOptions options;
   std::vector<std::string> known;
   std::vector<std::string> candidates;
-  std::vector<std::string> without;
   bool genetic = false;
 
   std::vector<std::string> inputs() const {
@@ -29,20 +26,13 @@ struct ComplexFlags {
 };
 
 RunRecord record_of(const ComplexFlags& flags) {
-  const auto joined = [](const std::vector<std::string>& words) {
-    return fmt::to_string(fmt::join(words, "; "));
-  };
-  const auto top = static_cast<std::uint64_t>(flags.options.top);
   RunRecord record = run_record("complexes", flags.network, flags.common);
   record.inputs = flags.inputs();
+  described(flags.options).record(record);
   record.parameters.insert(record.parameters.end(),
-                           {{"top", top > 0 ? RunRecord::Value(top) : std::string("auto")},
-                            {"max_overlap", flags.options.max_overlap},
-                            {"genetic", flags.genetic},
-                            {"known", joined(flags.known)},
-                            {"screened", flags.options.screened_only},
-                            {"candidates", joined(flags.candidates)},
-                            {"without", joined(flags.without)}});
+                           {{"genetic", flags.genetic},
+                            {"known", fmt::to_string(fmt::join(flags.known, "; "))},
+                            {"candidates", fmt::to_string(fmt::join(flags.candidates, "; "))}});
   return record;
 }
 
@@ -70,6 +60,8 @@ void summarise(Console& console, const ComplexOptions& options, const ComplexRes
 }
 
 void run_complexes(ComplexFlags& flags) {
+  described(flags.options).check();
+  const Format format = flags.common.output_format();
   Console console(flags.common.quiet);
   const std::vector<std::string> inputs = flags.report.with_sets(flags.inputs());
   OutputFile file(flags.common.output, inputs);
@@ -84,16 +76,13 @@ void run_complexes(ComplexFlags& flags) {
     }
   }
   ComplexOptions& options = flags.options;
-  for (const auto& ingredient : kIngredients) {
-    options.ingredients.*ingredient.second = std::ranges::count(flags.without, ingredient.first) == 0;
-  }
   options.known = read_set_files(flags.known, &network, console);
   options.candidates = read_set_files(flags.candidates, &network, console);
   report.read_sets(network, console);
   RunOptions run = flags.common.run;
   console.watch(run);
   const ComplexResult result = find_complexes(network, options, run);
-  write_complexes(file, flags.common.output_format(), network, result, record_of(flags));
+  write_complexes(file, format, network, result, record_of(flags));
   file.commit();
   report.write(record_of(flags),
                [&](const ReportOptions& page) { return report_page(network, result, page); });
@@ -108,27 +97,14 @@ void add_complexes(CLI::App& app) {
   CLI::App& command =
       *app.add_subcommand("complexes", "Predict protein complexes: overlapping, non-redundant, best first");
   add_network_flags(command, flags->network);
-  command
-      .add_option("--top", flags->options.top,
-                  "The first N of the ranking; by default, those that score well")
-      ->check(CLI::Range(std::int64_t{1}, std::int64_t{1'000'000'000}).description(""))
-      ->type_name("N")
-      ->default_str("");
-  command.add_option("--max-overlap", flags->options.max_overlap,
-                     "The largest Jaccard similarity of two in the list");
+  add_options(command, describe(flags->options));
   command.add_flag("--genetic", flags->genetic, "Keep genetic interactions");
   CLI::Option* known = add_list(command, "--known", flags->known, "SETS",
                                 "Mark known complexes and screen the new; repeatable");
-  command
-      .add_flag("--screened", flags->options.screened_only,
-                "Write only the new complexes that pass the screen")
-      ->needs(known);
+  command.get_option("--screened")->needs(known);
   add_list(command, "--candidates", flags->candidates, "SETS", "Rank these sets too; repeatable");
-  add_list(command, "--without", flags->without, "PART", "Leave out a part of the method, to measure it")
-      ->check(CLI::IsMember(kIngredients));
   add_run_flags(command, flags->common);
-  add_output_flags(command, flags->common);
-  add_format_flag(command, flags->common);
+  add_output_flags(command, flags->common, kSetFormats);
   add_report_flags(command, flags->report);
   command.callback([flags] { run_complexes(*flags); });
 }

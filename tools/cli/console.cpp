@@ -9,6 +9,11 @@ namespace {
 
 using Seconds = std::chrono::duration<double>;
 
+/// Unlike fmt::print, this does not throw where standard error is closed.
+void print(const std::string& text) {
+  std::fputs(spell_options(text, Spelling::flag).c_str(), stderr);
+}
+
 }  // namespace
 
 Console::Console(bool quiet) : quiet_(quiet) {}
@@ -20,12 +25,12 @@ Console::~Console() {
 void Console::say(std::string_view line) {
   if (quiet_) return;
   clear_bar();
-  fmt::print(stderr, "{}\n", line);
+  print(fmt::format("{}\n", line));
 }
 
 void Console::warn(std::string_view line) {
   clear_bar();
-  fmt::print(stderr, "warning: {}\n", line);
+  print(fmt::format("warning: {}\n", line));
 }
 
 void Console::watch(RunOptions& run) {
@@ -42,9 +47,9 @@ void Console::show(const Progress& progress) {
   constexpr int kWidth = 24;
   const double share = static_cast<double>(progress.done) / static_cast<double>(progress.total);
   const auto left = static_cast<long>(Seconds(now - bar_started_).count() * (1 - share) / share + 1);
-  fmt::print(stderr, "\r[{:<{}}] {} of {} {}, {}:{:02} left\033[K",
-             std::string(static_cast<std::size_t>(share * kWidth), '#'), kWidth, progress.done,
-             progress.total, progress.unit, left / 60, left % 60);
+  print(fmt::format("\r[{:<{}}] {} of {} {}, {}:{:02} left\033[K",
+                    std::string(static_cast<std::size_t>(share * kWidth), '#'), kWidth, progress.done,
+                    progress.total, progress.unit, left / 60, left % 60));
   bar_shown_ = true;
 }
 

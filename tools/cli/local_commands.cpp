@@ -6,7 +6,6 @@
 #include "report_flags.hpp"
 #include "stratawalk/error.hpp"
 #include "stratawalk/scan_file.hpp"
-#include "walk_flags.hpp"
 
 namespace stratawalk::cli {
 namespace {
@@ -24,49 +23,33 @@ struct LocalFlags {
 
 void add_shared_flags(CLI::App& command, LocalFlags& flags) {
   add_network_flags(command, flags.network);
-  add_walk_flags(command, flags.model, flags.search);
-  command
-      .add_option_function<std::string>(
-          "--cut", [&flags](const std::string& text) { flags.search.cut = Cut::parse(text); },
-          "Which nodes are members")
-      ->type_name("refined|zscore|top:N|none")
-      ->default_str(flags.search.cut.name())
-      ->group("Cut");
-  command
-      .add_option("--resolution", flags.search.resolution,
-                  "Of the refined cut, 0 to 2; higher gives smaller communities. By default from the data")
-      ->group("Cut");
-  command
-      .add_flag("--nested", flags.search.nested, "Give every level of the refined cut, with its sharpness")
-      ->group("Cut");
-  add_output_flags(command, flags.common);
-  add_format_flag(command, flags.common);
+  add_options(command, describe(flags.search));
+  add_options(command, describe(flags.model));
+  add_output_flags(command, flags.common, kSetFormats);
   add_report_flags(command, flags.report);
-  add_run_flags(command, flags.common);
+  add_run_flags(command, flags.common, command.get_name() == "scan");
 }
 
 void add_scaling_flags(CLI::App& command, LocalFlags& flags) {
   const std::string group = "Scaling";
   command
       .add_option_function<std::string>(
-          "--gpus", [&flags](const std::string& text) { flags.common.run.gpus = parse_gpus(text); },
-          "Share the scan among these GPUs, numbered from 0")
-      ->type_name("all|I,J,...")
-      ->group(group);
-  command
-      .add_option_function<std::string>(
           "--shard", [&flags](const std::string& text) { flags.file.shard = Shard::parse(text); },
           "Scan only part I of N, from 1; `join` makes the whole")
       ->type_name("I/N")
       ->group(group);
-  command.add_flag("--resume", flags.file.resume, "Go on from where a killed scan to the same FILE stopped")
+  command
+      .add_flag("--resume", flags.file.resume,
+                "Keep a checkpoint from the start, and refuse that of another scan")
       ->group(group);
 }
 
 RunRecord record_of(const std::string& command, const LocalFlags& flags) {
   RunRecord record = run_record(command, flags.network, flags.common);
   record_search(flags.model, flags.search, record);
-  if (!flags.seed_file.empty()) record.parameters.emplace_back("seeds", flags.seed_file);
+  if (flags.seed_file.empty()) return record;
+  record.inputs.push_back(flags.seed_file);
+  record.parameters.emplace_back("seeds", flags.seed_file);
   return record;
 }
 
@@ -79,7 +62,7 @@ std::vector<SeedSet> choose_seeds(const LocalFlags& flags, bool as_one, const Ne
   return as_one ? std::vector{join_seeds(network, matched.sets, flags.seed_file)} : matched.sets;
 }
 
-std::string describe(const ScanReport& report) {
+std::string summary_of(const ScanReport& report) {
   if (report.searched == 0)
     return fmt::format("{} communities, with no seed left to search", report.communities);
   const auto communities = static_cast<double>(report.communities);
@@ -100,7 +83,7 @@ void find_communities(const std::string& command, LocalFlags& flags) {
   std::vector<std::string> inputs = flags.report.with_sets(flags.network.inputs());
   inputs.push_back(flags.seed_file);
   flags.file.path = flags.common.output;
-  flags.file.format = flags.common.format;
+  flags.file.format = flags.common.output_format();
   flags.file.on_note = [&](std::string_view note) { console.say(note); };
   ScanFile file(flags.file, inputs);
   ReportFile report(flags.report, flags.common, inputs);
@@ -122,7 +105,7 @@ void find_communities(const std::string& command, LocalFlags& flags) {
       });
   report.write(record,
                [&](const ReportOptions& page) { return report_page(model, kept, flags.search, page); });
-  console.finish(describe(done));
+  console.finish(summary_of(done));
 }
 
 }  // namespace

@@ -45,17 +45,6 @@ ForFile<std::string> split_file(const std::string& text, const std::vector<std::
   return {text.substr(0, colon), text.substr(colon + 1)};
 }
 
-template <class Value>
-Value choose(const Choices<Value>& choices, const std::string& word, std::string_view flag) {
-  std::vector<std::string> words;
-  for (const auto& choice : choices) {
-    if (choice.first == CLI::detail::to_lower(word)) return choice.second;
-    words.push_back(choice.first);
-  }
-  throw InputError(
-      fmt::format("{} {}: use one of {}, perhaps after FILE:", flag, word, fmt::join(words, ", ")));
-}
-
 }  // namespace
 
 std::vector<std::string> NetworkFlags::inputs() const {
@@ -77,16 +66,16 @@ ReadOptions NetworkFlags::options(int threads) const {
   for (const std::string& text : columns) options.columns.push_back(split_file(text, paths, false));
   for (const std::string& text : min_weights) {
     const ForFile<std::string> parts = split_file(text, paths, false);
-    double weight = 0;
-    if (!CLI::detail::lexical_cast(parts.value, weight)) {
+    const std::optional<double> weight = parse_decimal<double>(parts.value);
+    if (!weight) {
       throw InputError(fmt::format(
           "--min-weight {}: give a number such as 0.7, or FILE:NUMBER for one of the files", text));
     }
-    options.min_weights.push_back({parts.file, weight});
+    options.min_weights.push_back({parts.file, *weight});
   }
   for (const std::string& text : weights) {
     const ForFile<std::string> parts = split_file(text, paths, false);
-    options.weights.push_back({parts.file, choose(choices_of(WeightUse{}), parts.value, "--weights")});
+    options.weights.push_back({parts.file, choose(choices_of(WeightUse{}), parts.value, "weights")});
   }
   for (const std::string& text : filters) {
     const ForFile<std::string> parts = split_file(text, paths, true);
@@ -102,7 +91,7 @@ ReadOptions NetworkFlags::options(int threads) const {
   }
   for (const std::string& text : formats) {
     const ForFile<std::string> parts = split_file(text, paths, false);
-    options.formats.push_back({parts.file, choose(choices_of(InputFormat{}), parts.value, "--input-format")});
+    options.formats.push_back({parts.file, choose(choices_of(InputFormat{}), parts.value, "input_format")});
   }
   return options;
 }

@@ -7,14 +7,6 @@
 #include "stratawalk/error.hpp"
 
 namespace stratawalk::cli {
-namespace {
-
-std::filesystem::path place_of(const std::string& path) {
-  std::error_code ignored;
-  return std::filesystem::weakly_canonical(std::filesystem::absolute(path.empty() ? "-" : path), ignored);
-}
-
-}  // namespace
 
 std::vector<std::string> ReportFlags::with_sets(std::vector<std::string> inputs) const {
   inputs.insert(inputs.end(), sets.begin(), sets.end());
@@ -40,9 +32,7 @@ ReportFile::ReportFile(const ReportFlags& flags, const CommonFlags& common,
   if (!name.ends_with(".html") && !name.ends_with(".htm") && !name.ends_with(".html.gz")) {
     throw InputError(fmt::format("--report {}: the report is a web page; end its name in .html", flags.path));
   }
-  if (place_of(flags.path) == place_of(common.output)) {
-    throw InputError(fmt::format("--report {} is also the output; name another file", flags.path));
-  }
+  require_another_file("--report", flags.path, common);
   file_.emplace(flags.path, inputs);
   options_.threads = common.run.threads;
 }

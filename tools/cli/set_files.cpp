@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 
 namespace stratawalk::cli {
 namespace {
@@ -22,16 +21,10 @@ void say_how_many(const std::string& path, const std::vector<NamedSet>& sets, co
 
 std::vector<NamedSet> read_set_files(const std::vector<std::string>& paths, const Network* network,
                                      Console& console) {
-  std::vector<NamedSet> all;
-  for (const std::string& path : paths) {
-    std::vector<NamedSet> sets = network != nullptr ? read_sets(path, *network) : read_sets(path);
-    if (network != nullptr) say_how_many(path, sets, *network, console);
-    for (NamedSet& set : sets) {
-      if (paths.size() > 1) set.name = std::filesystem::path(path).stem().string() + ":" + set.name;
-      all.push_back(std::move(set));
-    }
-  }
-  return all;
+  return stratawalk::read_set_files(paths, network,
+                                    [&](const std::string& path, const std::vector<NamedSet>& sets) {
+                                      if (network != nullptr) say_how_many(path, sets, *network, console);
+                                    });
 }
 
 }  // namespace stratawalk::cli

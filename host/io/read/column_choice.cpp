@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "host/io/read/words.hpp"
+#include "host/core/words.hpp"
 #include "stratawalk/error.hpp"
 
 namespace stratawalk::reading {
@@ -23,7 +23,7 @@ std::optional<std::string>* role_in(ColumnChoice& choice, std::string_view word)
 ColumnChoice ColumnChoice::parse(std::string_view text) {
   const auto refuse = [text](std::string_view cause) {
     throw InputError(
-        fmt::format("--columns {}: {}; give the roles source, target, weight and layer in order, "
+        fmt::format("‹columns› {}: {}; give the roles source, target, weight and layer in order, "
                     "with - for an unused column (source,target,-,weight), or by column name "
                     "(source=bait,target=prey,weight=cor)",
                     shown(text), cause));

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "host/io/read/words.hpp"
+#include "host/core/words.hpp"
 
 namespace stratawalk::reading {
 namespace {

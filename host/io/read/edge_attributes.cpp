@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "host/io/read/words.hpp"
+#include "host/core/words.hpp"
 
 namespace stratawalk::reading {
 
@@ -100,7 +100,7 @@ void AttributedEdges::close() {
   }
   const ColumnChoice& choice = file_.settings.columns;
   if (!choice.complete && ((choice.weight && !weighted) || (choice.layer && !layered))) {
-    file_.input.fail(fmt::format("no edge has the attribute that --columns names; they have these: {}",
+    file_.input.fail(fmt::format("no edge has the attribute that ‹columns› names; they have these: {}",
                                  fmt::join(file_.result.columns, ", ")));
   }
 }

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "host/core/words.hpp"
 #include "host/io/read/column_names.hpp"
 #include "host/io/read/read_network.hpp"
 #include "host/io/read/selection.hpp"
-#include "host/io/read/words.hpp"
 
 namespace stratawalk {
 namespace {
@@ -39,11 +39,11 @@ bool take_weight(const EdgeTable& table, std::size_t row, const WeightRule& rule
                                   shown(table.node_names[table.sources[row]]),
                                   shown(table.node_names[table.targets[row]]), weight, remedy));
   };
-  if (!std::isfinite(weight)) throw refuse("correct it, or use --weights ignore");
+  if (!std::isfinite(weight)) throw refuse("correct it, or use ‹weights› ignore");
   file.largest_weight = std::max(file.largest_weight, rule.use == WeightUse::abs ? std::abs(weight) : weight);
   const WeightRule::Verdict verdict = rule.judge(weight, file.report.dropped);
   if (verdict != WeightRule::Verdict::negative) return verdict == WeightRule::Verdict::keep;
-  throw refuse("use --weights abs for its size, --min-weight 0 to drop such edges, or --weights ignore");
+  throw refuse("use ‹weights› abs for its size, ‹min_weight› 0 to drop such edges, or ‹weights› ignore");
 }
 
 FileEdges edges_of(const EdgeTable& table, const WeightRule& rule) {

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "host/io/read/words.hpp"
+#include "host/core/words.hpp"
 #include "kernels/common/parallel.hpp"
 
 namespace stratawalk::reading {
@@ -98,7 +98,7 @@ std::uint32_t EdgeSink::layer_number(std::string_view name, std::uint64_t line) 
   if (last_layer_ == NameTable::kRefused) refuse_name(file_.input, line, "layer", name);
   if (last_layer_ >= kMostLayers) {
     file_.input.fail(line, fmt::format("more layers than the limit of {}; if this column does not name "
-                                       "layers, say what the columns are with --columns",
+                                       "layers, say what the columns are with ‹columns›",
                                        kMostLayers));
   }
   return last_layer_;
@@ -153,7 +153,7 @@ void EdgeSink::flush() {
   file_.listed_edges += edges_.size();
   if (file_.listed_edges > kMostEdges) {
     file_.input.fail(
-        fmt::format("more edges than the limit of {}; keep fewer with --min-weight", kMostEdges));
+        fmt::format("more edges than the limit of {}; keep fewer with ‹min_weight›", kMostEdges));
   }
   std::size_t begin = 0;
   for (const Run& run : runs_) {

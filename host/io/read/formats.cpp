@@ -95,7 +95,7 @@ FileEdges read_file(const std::string& path, const FileSettings& settings) {
   }
   if (const std::uint64_t links = file.result.report.dropped.between_layers) {
     file.warn(
-        fmt::format("dropped {} between layers, which a multiplex cannot hold; --layer-change says how "
+        fmt::format("dropped {} between layers, which a multiplex cannot hold; ‹layer_change› says how "
                     "often a walk changes layer",
                     counted(links, "link")));
   }

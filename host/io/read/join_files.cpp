@@ -6,8 +6,8 @@
 #include <map>
 #include <numeric>
 
+#include "host/core/words.hpp"
 #include "host/io/read/name_map.hpp"
-#include "host/io/read/words.hpp"
 #include "kernels/common/parallel.hpp"
 #include "stratawalk/run.hpp"
 
@@ -67,7 +67,7 @@ void check_overlap(const std::vector<FileEdges>& files, const Numbers& numbers,
   samples.resize(std::min(samples.size(), kMostSamples));
   throw InputError(
       fmt::format("these layers share no node name: {}; if they use different identifiers, join them "
-                  "with --map FILE",
+                  "with ‹map› FILE",
                   fmt::join(samples, ", ")));
 }
 

@@ -134,7 +134,7 @@ class MatrixReader {
     file_.input.fail(line,
                      fmt::format("this looks like a matrix of {}, but it has {}; an adjacency matrix has "
                                  "the same nodes down and across. If it is a table of edges, use "
-                                 "--columns source,target",
+                                 "‹columns› source,target",
                                  counted(size_, "column"), found));
   }
 

@@ -61,8 +61,8 @@ void apply_muxviz_names(FileReading& file) {
   // The first rows of a sorted list of `node node weight time` also have few values in their first column.
   if (!is_named_as_muxviz(file.input.path()) && 4 * file.result.layers.size() > file.result.names.size()) {
     file.input.fail(
-        "cannot tell what its four columns of numbers hold; say so with --columns "
-        "layer,source,target,weight or --columns source,target,weight");
+        "cannot tell what its four columns of numbers hold; say so with ‹columns› "
+        "layer,source,target,weight or ‹columns› source,target,weight");
   }
   if (const std::optional<std::string> path = file_beside(file.input.path(), "nodes")) {
     apply_labels(file, labels_of(file.result.names, *path));

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "host/core/words.hpp"
 #include "host/io/read/byte_source.hpp"
 #include "host/io/read/map_file.hpp"
-#include "host/io/read/words.hpp"
 #include "stratawalk/error.hpp"
 
 namespace stratawalk::reading {

@@ -5,8 +5,8 @@
 #include <array>
 #include <cstring>
 
+#include "host/core/words.hpp"
 #include "host/io/read/text_input.hpp"
-#include "host/io/read/words.hpp"
 #include "kernels/common/parallel.hpp"
 #include "stratawalk/network.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "host/io/read/words.hpp"
+#include "host/core/words.hpp"
 
 namespace stratawalk::reading {
 

@@ -5,16 +5,15 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "host/core/words.hpp"
 #include "host/io/read/byte_source.hpp"
-#include "host/io/read/words.hpp"
-#include "host/io/text_output.hpp"
+#include "host/io/write/fields.hpp"
 #include "stratawalk/read.hpp"
 
 namespace stratawalk {
 namespace {
 
 using Json = nlohmann::ordered_json;
-using reading::counted;
 
 struct Cause {
   std::uint64_t Dropped::*count;
@@ -27,9 +26,9 @@ constexpr std::array<Cause, 8> kCauses = {{
     {&Dropped::self_loops, "self_loops", "self-loop", ""},
     {&Dropped::repeats, "repeats", "repeated edge", ""},
     {&Dropped::zero_weight, "zero_weight", "edge", " of weight 0"},
-    {&Dropped::below_min_weight, "below_min_weight", "edge", " below --min-weight"},
-    {&Dropped::filtered, "filtered", "row", " by --where"},
-    {&Dropped::other_layers, "other_layers", "edge", " outside --layers"},
+    {&Dropped::below_min_weight, "below_min_weight", "edge", " below ‹min_weight›"},
+    {&Dropped::filtered, "filtered", "row", " by ‹where›"},
+    {&Dropped::other_layers, "other_layers", "edge", " outside ‹layers›"},
     {&Dropped::between_layers, "between_layers", "link", " between layers"},
     {&Dropped::unnamed, "unnamed", "row", " without two names"},
 }};
@@ -75,6 +74,12 @@ Json to_json(const Dropped& dropped, bool with_repeats) {
 Dropped& Dropped::operator+=(const Dropped& other) {
   for (const Cause& cause : kCauses) this->*cause.count += other.*cause.count;
   return *this;
+}
+
+std::vector<double> ReadReport::largest_weights() const {
+  std::vector<double> largest(layers.size());
+  std::ranges::transform(layers, largest.begin(), &LayerReport::largest_weight);
+  return largest;
 }
 
 std::string ReadReport::summary() const {

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "host/core/words.hpp"
 #include "host/io/read/text_input.hpp"
-#include "host/io/read/words.hpp"
 
 namespace stratawalk::reading {
 

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <map>
 
-#include "host/io/read/words.hpp"
+#include "host/core/words.hpp"
 
 namespace stratawalk::reading {
 namespace {
@@ -85,7 +85,7 @@ void keep_chosen_layers(std::vector<FileEdges>& files, const std::vector<std::st
   }
   for (const std::string& name : chosen) {
     if (found.contains(name)) continue;
-    throw InputError(fmt::format("--layers names {}, but the layers are {}", shown(name), listed(all)));
+    throw InputError(fmt::format("‹layers› names {}, but the layers are {}", shown(name), listed(all)));
   }
 }
 
@@ -106,14 +106,14 @@ void check_filters_apply(const std::vector<FileEdges>& files, const ReadOptions&
         })) {
       continue;
     }
-    throw InputError(fmt::format("--where names the column {}, but {}", shown(filter.value.column),
+    throw InputError(fmt::format("‹where› names the column {}, but {}", shown(filter.value.column),
                                  columns.empty() ? "no column has a name; give a table's column by its number"
                                                  : "the columns are " + listed(columns)));
   }
   for (const ForFile<double>& least : options.min_weights) {
     if (applies(least.file, files, [](const FileEdges& file) { return file.has_weights; })) continue;
     throw InputError(
-        fmt::format("--min-weight needs weights, but {} has none; name their column with --columns",
+        fmt::format("‹min_weight› needs weights, but {} has none; name their column with ‹columns›",
                     least.file.empty() ? "the network" : least.file));
   }
 }
@@ -122,16 +122,16 @@ std::string why_no_edges(const FileEdges& file, const FileSettings& settings) {
   const Dropped& dropped = file.report.dropped;
   if (dropped.below_min_weight > 0) {
     return file.layers.size() > 1 && file.largest_weight >= *settings.weights.least
-               ? fmt::format("all are below --min-weight {}; lower it, or leave the layer out with --layers",
+               ? fmt::format("all are below ‹min_weight› {}; lower it, or leave the layer out with ‹layers›",
                              *settings.weights.least)
                : fmt::format(
-                     "--min-weight {} is above the largest weight, {}; lower it, or give each file its own "
-                     "with --min-weight FILE:WEIGHT",
+                     "‹min_weight› {} is above the largest weight, {}; lower it, or give each file its own "
+                     "with ‹min_weight› FILE:WEIGHT",
                      *settings.weights.least, file.largest_weight);
   }
-  if (dropped.filtered > 0) return "no row passes --where; check the value's spelling";
+  if (dropped.filtered > 0) return "no row passes ‹where›; check the value's spelling";
   if (dropped.zero_weight > 0)
-    return "every weight is 0; use --weights ignore, or name another column with --columns";
+    return "every weight is 0; use ‹weights› ignore, or name another column with ‹columns›";
   return "the file lists none between two different nodes; check the step that wrote it";
 }
 
@@ -157,21 +157,21 @@ void note_settings(FileEdges& file, const FileSettings& settings) {
   if (file.has_weights && settings.weights.use != WeightUse::use) {
     notes.emplace_back(settings.weights.use == WeightUse::abs ? "absolute weights" : "weights ignored");
   }
-  if (!file.has_weights && settings.weights.least) notes.emplace_back("no weights for --min-weight");
+  if (!file.has_weights && settings.weights.least) notes.emplace_back("no weights for ‹min_weight›");
   for (const RowFilter& filter : settings.filters) {
     if (!file.filter_columns_found.contains(filter.column))
-      notes.push_back(fmt::format("no {} for --where", shown(filter.column)));
+      notes.push_back(fmt::format("no {} for ‹where›", shown(filter.column)));
   }
 }
 
 }  // namespace
 
 std::vector<FileSettings> settings_of(const std::vector<std::string>& paths, const ReadOptions& options) {
-  check_files(options.formats, paths, "--input-format");
-  check_files(options.columns, paths, "--columns");
-  check_files(options.min_weights, paths, "--min-weight");
-  check_files(options.weights, paths, "--weights");
-  check_files(options.filters, paths, "--where");
+  check_files(options.formats, paths, "‹input_format›");
+  check_files(options.columns, paths, "‹columns›");
+  check_files(options.min_weights, paths, "‹min_weight›");
+  check_files(options.weights, paths, "‹weights›");
+  check_files(options.filters, paths, "‹where›");
   std::vector<FileSettings> all;
   for (const std::string& path : paths) {
     FileSettings& settings = all.emplace_back();
@@ -179,7 +179,7 @@ std::vector<FileSettings> settings_of(const std::vector<std::string>& paths, con
     if (const auto* columns = setting_for(options.columns, path))
       settings.columns = ColumnChoice::parse(columns->value);
     if (const auto* least = setting_for(options.min_weights, path)) {
-      if (!std::isfinite(least->value)) throw InputError("--min-weight must be a finite number");
+      if (!std::isfinite(least->value)) throw InputError("‹min_weight› must be a finite number");
       settings.weights.least = least->value;
       settings.weights_expected = paths.size() == 1 || !least->file.empty();
     }

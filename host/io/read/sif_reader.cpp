@@ -25,7 +25,7 @@ void read_sif(FileReading& file) {
       if (fields.size() == 2) {
         file.input.fail(rows.line(),
                         "a SIF line has a node, an interaction type and more nodes, but this has two fields; "
-                        "for a plain edge list, use --input-format table");
+                        "for a plain edge list, use ‹input_format› table");
       }
       for (std::size_t i = 2; i < fields.size(); ++i) {
         if (!fields[i].empty()) sink.add({fields[0], fields[i], std::nullopt, fields[1]}, rows.line());

@@ -59,7 +59,7 @@ class Planner {
   std::size_t chosen(const std::string& name) const {
     const std::optional<std::size_t> column = named(name);
     if (column && *column < std::max(head_.width, header().size())) return *column;
-    file_.input.fail(fmt::format("--columns asks for column {}, but the file has {}", shown(name),
+    file_.input.fail(fmt::format("‹columns› asks for column {}, but the file has {}", shown(name),
                                  has_header() ? fmt::format("only these: {}", fmt::join(header(), ", "))
                                               : counted(head_.width, "column") + " and no header"));
   }
@@ -137,7 +137,7 @@ class Planner {
   [[noreturn]] void refuse_one_node_column() const {
     file_.input.fail(has_header() ? head_.header.line : head_.data[0].line,
                      "an edge needs two columns of nodes, but there is one; separate them with tabs, commas "
-                     "or spaces, or name them with --columns");
+                     "or spaces, or name them with ‹columns›");
   }
 
   // Where nothing names the nodes' columns, fractions in one of them are a sign of another table.
@@ -148,7 +148,7 @@ class Planner {
       if (found.only_numbers() && found.fractions > found.whole && !other.numeric()) {
         file_.input.fail(head_.data[0].line,
                          fmt::format("{} holds fractions, not nodes; an edge needs two columns of nodes, "
-                                     "which --columns can name (--columns source,target)",
+                                     "which ‹columns› can name (‹columns› source,target)",
                                      column_name(head_, column)));
       }
     }
@@ -293,8 +293,8 @@ class Planner {
     const SavedRow& sample = row == head_.data.end() ? head_.data[0] : *row;
     file_.input.fail(
         sample.line,
-        fmt::format("cannot tell what {} ({}) holds; say so with --columns {} or --columns {}, or leave it "
-                    "out with --columns {}",
+        fmt::format("cannot tell what {} ({}) holds; say so with ‹columns› {} or ‹columns› {}, or leave it "
+                    "out with ‹columns› {}",
                     column_name(head_, column), shown(sample.at(column)), columns_flag(layout_, column, {}),
                     columns_flag(layout_, {}, column), columns_flag(layout_, layout_.weight, layout_.layer)));
   }

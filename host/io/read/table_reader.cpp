@@ -194,7 +194,7 @@ class TableReader {
     if (fields.size() > layout_.most_fields) {
       file_.input.fail(line,
                        fmt::format("{}, but the table has {} columns; quote a value that holds a {}, or "
-                                   "pick the columns with --columns {}",
+                                   "pick the columns with ‹columns› {}",
                                    found, layout_.most_fields, separator,
                                    columns_flag(layout_, layout_.weight, layout_.layer)));
     }

@@ -8,7 +8,7 @@
 #include <cstring>
 #include <utility>
 
-#include "host/io/read/words.hpp"
+#include "host/core/words.hpp"
 
 namespace stratawalk::reading {
 namespace {

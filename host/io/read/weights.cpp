@@ -2,23 +2,23 @@
 
 #include <fmt/format.h>
 
-#include "host/io/read/words.hpp"
+#include "host/core/words.hpp"
 
 namespace stratawalk::reading {
 
 void refuse_negative_weight(const TextInput& input, std::uint64_t line) {
   input.fail(line,
-             "the weight is negative; use --weights abs for its size, --min-weight 0 to drop such edges, or "
-             "--weights ignore");
+             "the weight is negative; use ‹weights› abs for its size, ‹min_weight› 0 to drop such edges, or "
+             "‹weights› ignore");
 }
 
 double WeightParser::parse_any(std::string_view text, std::uint64_t line) {
   const std::optional<double> weight = parse_number(text);
-  if (text.empty()) input_.fail(line, "the weight is missing; fill it in, or use --weights ignore");
+  if (text.empty()) input_.fail(line, "the weight is missing; fill it in, or use ‹weights› ignore");
   if (!weight || !std::isfinite(*weight)) {
     input_.fail(line,
                 fmt::format("the weight {} is not a finite number, such as 0.5 or 1e-3; correct it, use "
-                            "--weights ignore, or name the columns with --columns",
+                            "‹weights› ignore, or name the columns with ‹columns›",
                             shown(text)));
   }
   if (contains(text, ".")) {

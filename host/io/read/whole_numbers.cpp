@@ -96,7 +96,7 @@ void apply_weight_rule(FileReading& file) {
   const std::optional<std::size_t> weight = layout.open == Open::layer ? layout.weight : std::nullopt;
   file.input.fail(head.data[0].line,
                   fmt::format("{} holds whole numbers, which may be layers or weights; say which with "
-                              "--columns {} or --columns {}",
+                              "‹columns› {} or ‹columns› {}",
                               column_name(head, column), columns_flag(layout, weight, column),
                               columns_flag(layout, column, {})));
 }
@@ -128,7 +128,7 @@ void settle_weight_or_layer(FileReading& file, const TableHead& head, TableLayou
     }
     if (layers || values.numbered()) refuse(file, head, layout, column);
     file.warn(
-        fmt::format("the whole numbers in {} were read as weights; if they are layers, use --columns {}",
+        fmt::format("the whole numbers in {} were read as weights; if they are layers, use ‹columns› {}",
                     column_name(head, column), columns_flag(layout, {}, column)));
   }
   apply_weight_rule(file);

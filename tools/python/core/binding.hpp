@@ -13,12 +13,12 @@
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "stratawalk/error.hpp"
 #include "stratawalk/local.hpp"
 #include "stratawalk/read.hpp"
 #include "stratawalk/sets.hpp"
+#include "stratawalk/table.hpp"
 
 namespace stratawalk::python {
 
@@ -43,7 +43,9 @@ struct Output {
   std::optional<Format> named_format;
   RunRecord record;
 
-  Format format() const { return named_format.value_or(format_of(path)); }
+  Format format(std::span<const Format> suit = kSetFormats) const {
+    return output_format(path, named_format, suit);
+  }
 
   template <class Write>
   void write(const Write& write_to) const {
@@ -89,41 +91,19 @@ void def_view(nb::class_<Owner>& owner, const char* name, Get get) {
   });
 }
 
-template <class Value>
-Value choose(const Choices<Value>& choices, std::string word) {
-  for (char& letter : word) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  std::string words;
-  for (const auto& choice : choices) {
-    if (choice.first == word) return choice.second;
-    words += (words.empty() ? "" : ", ") + choice.first;
-  }
-  throw InputError("'" + word + "' is unknown; use one of " + words);
-}
-
-template <class Value>
-Value choose(const std::string& word) {
-  return choose(choices_of(Value{}), word);
-}
-
-/// A keyword that takes one of an enumeration's words. `None` is the value that has none.
-template <class Options, class Base, class Value>
-void def_choice(nb::class_<Options>& options, const char* name, Value Base::*field, const char* help) {
-  using Word = std::optional<std::string>;
-  options.def_prop_rw(
-      name,
-      [field](const Options& self) { return name_of(self.*field).empty() ? Word() : name_of(self.*field); },
-      [field](Options& self, const Word& word) {
-        self.*field = word ? choose<Value>(*word) : Options{}.*field;
-      },
-      nb::for_setter(nb::arg("value").none()), help);
-}
+/// Makes a property of each option that `describe_it` gives for an object of the type.
+void def_keywords(nb::handle type, const Options& defaults, Options (*describe_it)(nb::handle));
 
 /// A struct of options: each of its properties is a keyword, and a new one holds the defaults.
-template <class Options>
-nb::class_<Options> def_options(nb::module_& module, const char* name) {
-  return nb::class_<Options>(module, name).def(nb::init<>());
+template <class Struct>
+nb::class_<Struct> def_options(nb::module_& module, const char* name) {
+  auto type = nb::class_<Struct>(module, name).def(nb::init<>());
+  Struct defaults;
+  def_keywords(type, describe(defaults), [](nb::handle self) { return describe(nb::cast<Struct&>(self)); });
+  return type;
 }
 
+void bind_results(nb::module_& module);
 void bind_network(nb::module_& module);
 void bind_local(nb::module_& module);
 void bind_detection(nb::module_& module);

@@ -47,27 +47,8 @@ void write_rows(OutputFile& file, const Rows& rows, const Network& network, bool
 }
 
 void bind_options(nb::module_& module) {
-  auto model = def_options<ModelOptions>(module, "ModelOptions");
-  model.def_rw("layer_change", &ModelOptions::layer_change, "Chance of drawing the layer anew after a move.")
-      .def_rw("layer_weight", &ModelOptions::layer_weights,
-              "Weights by layer; others weigh 1, and 0 leaves one out.");
-  def_choice(model, "edge_weighting", &ModelOptions::edge_weighting,
-             "How an edge gains from being in several layers.");
-
-  auto search = def_options<LocalOptions>(module, "LocalOptions");
-  def_choice(search, "method", &LocalOptions::method, "walk or exact. By default only a scan walks.");
-  search.def_rw("restart", &LocalOptions::restart, "Chance of returning to the seed after a move.")
-      .def_rw("walkers", &LocalOptions::walkers, "Walkers for each seed.")
-      .def_rw("cascades", &LocalOptions::cascades, "Walks from the seed that each walker makes.")
-      .def_rw("tolerance", &LocalOptions::tolerance, "Error of exact scores, in total variation.")
-      .def_prop_rw(
-          "cut", [](const LocalOptions& self) { return self.cut.name(); },
-          [](LocalOptions& self, std::string_view text) { self.cut = Cut::parse(text); },
-          "Which nodes are members: refined, zscore, top:N or none.")
-      .def_rw("resolution", &LocalOptions::resolution, nb::for_setter(nb::arg("value").none()),
-              "Of the refined cut; higher gives smaller communities.")
-      .def_rw("nested", &LocalOptions::nested, "Give every level of the refined cut, with its sharpness.");
-
+  def_options<ModelOptions>(module, "ModelOptions");
+  def_options<LocalOptions>(module, "LocalOptions");
   module.def("search_parameters", [](const ModelOptions& of_model, const LocalOptions& of_search) {
     of_model.check();
     of_search.check();

@@ -28,17 +28,8 @@ RunOptions Run::watched() const {
 
 namespace {
 
-/// The library's messages name flags, as `--layer-weight`; here those are keywords, as `layer_weight`.
-std::string with_keywords(std::string text) {
-  const auto is_letter = [&](std::size_t at) {
-    return at < text.size() && text[at] >= 'a' && text[at] <= 'z';
-  };
-  for (std::size_t at = text.find("--"); at != std::string::npos; at = text.find("--", at + 1)) {
-    if ((at > 0 && text[at - 1] != ' ') || !is_letter(at + 2)) continue;
-    text.erase(at, 2);
-    for (; is_letter(at) || text[at] == '-'; ++at) text[at] = text[at] == '-' ? '_' : text[at];
-  }
-  return text;
+std::string with_keywords(std::string_view message) {
+  return spell_options(message, Spelling::keyword);
 }
 
 nb::object decoded(const std::string& text) {
@@ -59,19 +50,7 @@ void translate(const std::exception_ptr& thrown, void* input_error) {
 }
 
 void bind_run(nb::module_& module) {
-  using Gpus = std::variant<std::string, std::vector<int>>;
-  auto run = def_options<Run>(module, "RunOptions");
-  def_choice(run, "device", &RunOptions::device, "auto takes a GPU where the job is large enough to gain.");
-  run.def_rw("threads", &RunOptions::threads, "CPU threads; 0 for every core.")
-      .def_rw("random_seed", &RunOptions::random_seed, "The same number gives the same result.")
-      .def_rw("gpu_memory", &RunOptions::gpu_memory,
-              "The most bytes to take on a GPU; 0 for all that are free.")
-      .def_prop_rw(
-          "gpus", [](const Run& self) { return Gpus(self.gpus); },
-          [](Run& self, const Gpus& gpus) {
-            self.gpus = gpus.index() == 0 ? parse_gpus(std::get<0>(gpus)) : std::get<1>(gpus);
-          },
-          "The GPUs that share a scan: 'all', or their numbers.")
+  def_options<Run>(module, "RunOptions")
       .def_rw("quiet", &Run::quiet, "Show no progress.")
       .def_rw("progress", &Run::progress, nb::for_setter(nb::arg("value").none()),
               "Called with (done, total, unit) in place of the display. It may raise to stop the job.");
@@ -83,9 +62,10 @@ void bind_output(nb::module_& module) {
           "__init__",
           [](Output* self, const Path& path, const std::optional<std::string>& format, std::string command,
              std::vector<std::string> inputs, decltype(RunRecord::parameters) parameters) {
-            new (self) Output{path,
-                              format ? std::optional(choose<Format>(*format)) : std::nullopt,
-                              {std::move(command), std::move(inputs), std::move(parameters)}};
+            new (self)
+                Output{path,
+                       format ? std::optional(choose(choices_of(Format{}), *format, "format")) : std::nullopt,
+                       {std::move(command), std::move(inputs), std::move(parameters)}};
           },
           nb::arg("path"), nb::arg("format").none(), nb::arg("command"), nb::arg("inputs"),
           nb::arg("parameters"))
@@ -111,6 +91,7 @@ NB_MODULE(_core, module) {
   module.def("end_idle_threads", [] { omp_pause_resource_all(omp_pause_hard); });
   bind_run(module);
   bind_output(module);
+  bind_results(module);
   bind_network(module);
   bind_local(module);
   bind_detection(module);

@@ -7,16 +7,17 @@ namespace stratawalk::python {
 namespace {
 
 template <class Value>
-using Column = nb::ndarray<const Value, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+using ArrayOf = nb::ndarray<const Value, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
 template <class Value>
-std::span<const Value> span_of(const Column<Value>& column) {
+std::span<const Value> span_of(const ArrayOf<Value>& column) {
   return {column.data(), column.size()};
 }
 
 void bind_read_options(nb::module_& module) {
   using Text = const std::string&;
-  def_options<ReadOptions>(module, "ReadSettings")
+  nb::class_<ReadOptions>(module, "ReadSettings")
+      .def(nb::init<>())
       .def_rw("layers", &ReadOptions::layers)
       .def_rw("maps", &ReadOptions::maps)
       .def_rw("threads", &ReadOptions::threads)
@@ -26,7 +27,7 @@ void bind_read_options(nb::module_& module) {
            })
       .def("add_weights",
            [](ReadOptions& self, Text file, Text use) {
-             self.weights.push_back({file, choose<WeightUse>(use)});
+             self.weights.push_back({file, choose(choices_of(WeightUse{}), use, "weights")});
            })
       .def("add_columns",
            [](ReadOptions& self, Text file, Text roles) {
@@ -34,7 +35,7 @@ void bind_read_options(nb::module_& module) {
            })
       .def("add_format",
            [](ReadOptions& self, Text file, Text format) {
-             self.formats.push_back({file, choose<InputFormat>(format)});
+             self.formats.push_back({file, choose(choices_of(InputFormat{}), format, "input_format")});
            })
       .def("add_filter", [](ReadOptions& self, Text file, Text column, Text value) {
         self.filters.push_back({file, {column, value}});
@@ -52,8 +53,8 @@ void bind_tables(nb::module_& module) {
       .def_rw("lists_nodes", &EdgeTable::lists_nodes)
       .def(
           "view",
-          [](EdgeTable& self, const Column<NodeId>& sources, const Column<NodeId>& targets,
-             const Column<double>& weights, const Column<LayerId>& layers) {
+          [](EdgeTable& self, const ArrayOf<NodeId>& sources, const ArrayOf<NodeId>& targets,
+             const ArrayOf<double>& weights, const ArrayOf<LayerId>& layers) {
             self.sources = span_of(sources);
             self.targets = span_of(targets);
             self.weights = span_of(weights);
@@ -95,23 +96,16 @@ void bind_network(nb::module_& module) {
       .def_ro("network", &ReadResult::network)
       .def_prop_ro("text", [](const ReadResult& self) { return self.report.text(); })
       .def_prop_ro("warnings", [](const ReadResult& self) { return self.report.warnings; })
-      .def_prop_ro("largest_weights", [](const ReadResult& self) {
-        std::vector<double> largest;
-        largest.reserve(self.report.layers.size());
-        for (const LayerReport& layer : self.report.layers) largest.push_back(layer.largest_weight);
-        return largest;
-      });
+      .def_prop_ro("largest_weights", [](const ReadResult& self) { return self.report.largest_weights(); });
   module.def("read_network", &read_network, Unlocked());
   module.def("read_tables", &read_tables, Unlocked());
   module.def("files_beside", &files_beside);
   module.def(
       "write_edge_list",
-      [](const Network& edges, const std::vector<double>& largest, const Output& output, char separator) {
-        ReadResult read{edges, {}};
-        for (const double weight : largest)
-          read.report.layers.push_back({.name = "", .largest_weight = weight});
-        read.report.layers.resize(edges.layer_names.size());
-        output.write([&](OutputFile& file) { write_edge_list(read, file, separator); });
+      [](const Network& edges, const std::vector<double>& largest, const Output& output) {
+        output.write([&](OutputFile& file) {
+          write_edge_list(file, output.format(kEdgeListFormats), edges, largest);
+        });
       },
       Unlocked());
 
@@ -120,11 +114,8 @@ void bind_network(nb::module_& module) {
       .def_ro("name", &NamedSet::name)
       .def_ro("members", &NamedSet::members);
   module.def(
-      "read_sets",
-      [](const std::string& path, const Network* names) {
-        return names ? read_sets(path, *names) : read_sets(path);
-      },
-      nb::arg("path"), nb::arg("network").none(), Unlocked());
+      "read_set_files", [](const Words& paths, const Network* names) { return read_set_files(paths, names); },
+      nb::arg("paths"), nb::arg("network").none(), Unlocked());
   module.def("read_seeds", &read_seeds, Unlocked());
 }
 

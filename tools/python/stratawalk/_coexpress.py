@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import _core
-from ._network import Network, Origin
-from ._options import FilePath, Job, takes, warn
+from ._network import Network
+from ._network_data import Origin
+from ._options import FilePath, Job, Record, takes, warn
 from ._reading import listed
-from ._results import Record
 from ._sets import existing, files_among
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ class Coexpression:
 
     def write(self, path: FilePath) -> None:
         """Writes the edge list that the command writes: CSV for a `.csv` file, and otherwise TSV."""
-        self._found.write(*Record("coexpress", self._inputs, []).edge_list(path))
+        self._found.write(Record("coexpress", self._inputs, []).output(path))
 
     def __len__(self) -> int:
         return len(self.edges)

@@ -14,7 +14,7 @@ from typing import Any
 import distributed
 
 from . import _core
-from ._network import Network, Origin
+from ._network_data import NetworkData, Origin
 from ._options import FilePath, Search
 from ._results import ScanReport, SeedCommunities
 from ._sets import Seeds, each_seed
@@ -35,7 +35,7 @@ class KeptScan(distributed.WorkerPlugin):
         self.engine, self.seeds, self.keywords = engine, seeds, keywords
 
     def setup(self, worker: distributed.Worker) -> None:
-        self.network = Network(self.engine, Origin())
+        self.network = NetworkData(self.engine, Origin())
         self.stopped = threading.Event()
 
     def teardown(self, worker: distributed.Worker) -> None:
@@ -63,7 +63,7 @@ def scan_partition(plugin: str, shard: str) -> Part:
 class ClusterScan:
     def __init__(
         self,
-        network: Network,
+        network: NetworkData,
         seeds: Seeds | None,
         keywords: Mapping[str, Any],
         client: distributed.Client,

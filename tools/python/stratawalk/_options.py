@@ -6,6 +6,7 @@ import os
 import sys
 import warnings
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from . import _core
@@ -70,22 +71,24 @@ def configure(keywords: Mapping[str, object], *structs: object) -> None:
             raise TypeError(f"{name} cannot be {value!r}; its default is {default!r}") from None
 
 
-def parameters_of(*structs: object) -> Parameters:
-    """What JSON output records of these options."""
-    values = {name: value for struct in structs for name, value in values_of(struct).items()}
-    return [
-        (name, "; ".join(map(str, value)) if isinstance(value, list) else value)
-        for name, value in values.items()
-        if value is not None
-    ]
-
-
 def warn(message: str) -> None:
     """Blames the first line outside the package."""
     level, frame = 1, inspect.currentframe()
     while frame and frame.f_globals.get("__package__") == __package__:
         level, frame = level + 1, frame.f_back
     warnings.warn(_core.with_keywords(message), stacklevel=level)
+
+
+@dataclass
+class Record:
+    """What JSON output says of the run that made it."""
+
+    command: str
+    inputs: list[str]
+    parameters: Parameters
+
+    def output(self, path: FilePath, format: str | None = None) -> _core.Output:
+        return _core.Output(path, format, self.command, self.inputs, self.parameters)
 
 
 class Job:
@@ -96,7 +99,7 @@ class Job:
         configure(keywords, *structs, self.run)
         if isinstance(self.run.progress, bool):
             self.run.quiet, self.run.progress = not self.run.progress, None
-        self._width = 0
+        self._bar: Any = None
 
     def __enter__(self) -> _core.RunOptions:
         watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
@@ -106,14 +109,17 @@ class Job:
 
     def __exit__(self, *_: object) -> None:
         self.run.progress = None
-        if self._width:
-            print(f"\r{'':{self._width}}\r", end="", file=sys.stderr, flush=True)
+        if self._bar is not None:
+            self._bar.close()
 
     def _show(self, done: int, total: int, unit: str) -> None:
-        if 0 < done < total:
-            line = f"[{'#' * (24 * done // total):24}] {done} of {total} {unit}"
-            self._width = max(self._width, len(line))
-            print(f"\r{line:{self._width}}", end="", file=sys.stderr, flush=True)
+        if self._bar is None and 0 < done < total:
+            from tqdm.auto import tqdm
+
+            self._bar = tqdm(total=total, initial=done, unit=f" {unit}", leave=False)
+        elif self._bar is not None:
+            self._bar.total = total
+            self._bar.update(done - self._bar.n)
 
 
 class Search:

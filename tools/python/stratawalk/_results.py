@@ -3,27 +3,24 @@
 from __future__ import annotations
 
 import html
-import json
+import math
 import operator
 import os
-import tempfile
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
 from . import _core
-from ._options import FilePath, Parameters, Search
+from ._network_data import NetworkData
+from ._options import FilePath, Record, Search
+from ._sets import FoundSet, FoundSets, Sets, files_among, named_sets
 
 if TYPE_CHECKING:
     import numpy as np
     import pandas as pd
     import scipy.sparse
     from numpy.typing import NDArray
-
-    from ._network import Network
-    from ._sets import Sets
 
 # A notebook stores what it shows, so it is shown only so much.
 MOST_DRAWN_SEEDS = 100
@@ -36,23 +33,15 @@ def framed(page: str) -> str:
     return f'<iframe {frame} srcdoc="{html.escape(page)}"></iframe>'
 
 
-@dataclass
-class Record:
-    """What JSON output says of the run that made it."""
-
-    command: str
-    inputs: list[str]
-    parameters: Parameters
-
-    def output(self, path: FilePath, format: str | None) -> _core.Output:
-        return _core.Output(path, format, self.command, self.inputs, self.parameters)
-
-    def edge_list(self, path: FilePath) -> tuple[_core.Output, str]:
-        """Also gives the separator."""
-        output = self.output(path, None)
-        if output.format != "tsv":
-            raise _core.InputError("edges are written as a list; name a .tsv or .csv file")
-        return output, "," if os.fspath(path).lower().endswith((".csv", ".csv.gz")) else "\t"
+def row_of(columns: Mapping[str, Any], index: int) -> dict[str, Any]:
+    """In Python's own types, with None for a number that is missing."""
+    values = (
+        column[index] if isinstance(column, list) else column[index].item() for column in columns.values()
+    )
+    return {
+        name: None if isinstance(value, float) and math.isnan(value) else value
+        for name, value in zip(columns, values, strict=True)
+    }
 
 
 @dataclass
@@ -81,25 +70,15 @@ class Result:
     def write(self, path: FilePath, format: str | None = None) -> None:
         """Writes the file that the command writes, whole or not at all.
 
-        `format` is tsv, gmt, json or graphml; by default it follows the extension. `.gz` compresses.
+        `format` is tsv, csv, gmt, json or graphml; by default it follows the extension. `.gz` compresses.
         """
         self._write(self._record.output(path, format))
 
     def _write(self, output: _core.Output) -> None:
         raise NotImplementedError
 
-    def _text(self, format: str) -> str:
-        with tempfile.TemporaryDirectory() as folder:
-            self._write(self._record.output(Path(folder, "result"), format))
-            return Path(folder, "result").read_text("utf-8")
 
-    @cached_property
-    def _json(self) -> dict[str, Any]:
-        """The fields as the engine names them, so that they are named in one place."""
-        return dict(json.loads(self._text("json")))
-
-
-class Community:
+class Community(FoundSet):
     """One community: a collection of nodes, with a name."""
 
     def __init__(self, among: Communities[Any], index: int) -> None:
@@ -113,8 +92,8 @@ class Community:
         return self._among.names[self._index]
 
     @property
-    def network(self) -> Network:
-        """The one that it was found in."""
+    def network(self) -> Any:
+        """The `Network` that it was found in."""
         return self._among.network
 
     @property
@@ -153,7 +132,7 @@ class Community:
 One = TypeVar("One", bound=Community)
 
 
-class Communities(Result, Generic[One]):
+class Communities(Result, FoundSets, Generic[One]):
     """A sequence of communities, which can also be looked up by name.
 
     Its arrays are read-only views of the engine's memory, with an entry for each row of `to_pandas()`.
@@ -162,8 +141,8 @@ class Communities(Result, Generic[One]):
     _one: type[One]
     _name_column: str
 
-    def __init__(self, network: Network, rows: _core.Rows, record: Record, device: str) -> None:
-        self.network = network
+    def __init__(self, network: NetworkData, rows: _core.Rows, record: Record, device: str) -> None:
+        self.network: Any = network
         self.device = device
         self._rows = rows
         self._record = record
@@ -186,7 +165,8 @@ class Communities(Result, Generic[One]):
     @cached_property
     def nodes(self) -> NDArray[np.int32]:
         """Each row's member, as a position in `network.nodes`."""
-        return self.network._positions_of(self._rows.node)
+        positions: NDArray[np.int32] = self.network._positions_of(self._rows.node)
+        return positions
 
     def to_pandas(self) -> pd.DataFrame:
         """A row for each member, with the columns of TSV output."""
@@ -215,8 +195,6 @@ class Communities(Result, Generic[One]):
 
     def write_report(self, path: FilePath, sets: Sets | None = None) -> None:
         """Writes the web page of `--report`, with the enrichment of `sets` if they are given."""
-        from ._sets import files_among, named_sets
-
         output = replace(self._record, inputs=self._record.inputs + files_among([sets])).output(path, None)
         output.write(self._page(len(self), [] if sets is None else named_sets(sets, self.network), output))
 
@@ -226,6 +204,9 @@ class Communities(Result, Generic[One]):
             return str(self.summary()._repr_html_())
         note = f"<p>The first {drawn} of {len(self)}; <code>write_report()</code> draws all.</p>"
         return note * (drawn < len(self)) + framed(self._page(drawn, [], self._record.output("", None)))
+
+    def _named_sets(self) -> list[_core.NamedSet]:
+        return self._rows.named_sets(self.network._engine, self.names)
 
     def _drawn(self) -> int:
         return len(self)
@@ -333,7 +314,7 @@ class SeedCommunities(Communities[SeedCommunity]):
 
     def __init__(
         self,
-        network: Network,
+        network: NetworkData,
         rows: _core.Rows,
         record: Record,
         report: ScanReport,
@@ -426,49 +407,58 @@ class Detected(Communities[Community]):
     """Communities of a whole network, whose fields the engine keeps."""
 
     _one = Community
-    _list: str
 
     def __init__(
-        self, network: Network, found: _core.HiddenResult | _core.ComplexResult, record: Record
+        self, network: NetworkData, found: _core.HiddenResult | _core.ComplexResult, record: Record
     ) -> None:
         super().__init__(network, found.rows(), record, found.device)
         self._found = found
 
+    def summary(self) -> pd.DataFrame:
+        """A row for each community."""
+        import pandas as pd
+
+        return pd.DataFrame(self._columns)
+
+    @cached_property
+    def _results(self) -> _core.Table:
+        return self._found.table(self.network._engine)
+
+    @cached_property
+    def _columns(self) -> dict[str, Any]:
+        return self._results.rows
+
     def _info(self, index: int) -> dict[str, Any]:
-        fields = self._json[self._list][index].items()
-        return {
-            self._name_column if key == "name" else key: value for key, value in fields if key != "members"
-        }
+        return row_of(self._columns, index)
 
     def _page(self, most: int, sets: list[_core.NamedSet], output: _core.Output) -> str:
         return self._found.page(self.network._engine, sets, output)
 
     def _write(self, output: _core.Output) -> None:
-        self._found.write(self.network._engine, output)
+        self._results.write(output)
 
 
 class HiddenCommunities(Detected):
     """HirHide's communities, by stratum and level, with names such as `S2.L1.C3`."""
 
-    _list = "communities"
     _name_column = "community"
 
     @property
     def strata(self) -> list[dict[str, Any]]:
         """Each stratum's modularity, and its agreement with an independent run."""
-        return list(self._json["strata"])
+        strata = self._results.annex("strata")
+        return [row_of(strata, index) for index in range(len(strata["stratum"]))]
 
     @property
     def choice(self) -> str | None:
         """How many strata were chosen, and why. None if their number was given."""
-        choice: str | None = self._json["choice"]
+        choice: str | None = self._results.about["choice"][0]
         return choice
 
 
 class Complexes(Detected):
     """Predicted protein complexes, best first, with names such as `C1`."""
 
-    _list = "complexes"
     _name_column = "complex"
 
 

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from . import _core
 from ._network import Network
-from ._options import FilePath, Job, Search, parameters_of, takes, warn
-from ._results import Communities, Community, Record, Result
-from ._sets import Seeds, Sets, each_seed, existing, files_among, is_file, named_set, named_sets, refuse_table
+from ._network_data import Origin
+from ._options import FilePath, Job, Parameters, Record, Search, takes, warn
+from ._results import Communities, Community, Result
+from ._sets import Seeds, Sets, each_seed, existing, files_among, named_set, named_sets, refuse_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,10 +38,13 @@ class Scores(Result):
             warn(warning)
 
     def to_pandas(self) -> pd.DataFrame:
-        raise NotImplementedError
+        """The rows and columns of TSV output."""
+        import pandas as pd
+
+        return pd.DataFrame(self._found.table().rows)
 
     def _write(self, output: _core.Output) -> None:
-        self._found.write(output)
+        self._found.table().write(output)
 
     def _repr_html_(self) -> str:
         return str(self.to_pandas()._repr_html_())
@@ -57,31 +61,23 @@ class Evaluation(Scores):
     @property
     def protocol(self) -> str:
         """Whether they were scored as `seeds`' communities or as `sets`."""
-        return str(self._json["protocol"])
+        return str(self._found.table(False).about["protocol"][0])
 
     def to_pandas(self, per_set: bool = False) -> pd.DataFrame:
         """One row of the measures, or a row for each reference set."""
         import pandas as pd
 
-        if per_set:
-            return pd.DataFrame(self._json["per_set"])
-        counts = {
-            name: value for name, value in self._json.items() if name in ("seeds", "found", "reference")
-        }
-        return pd.DataFrame([counts | self.measures])
+        return pd.DataFrame(self._found.table(per_set).rows)
 
     def write(self, path: FilePath, format: str | None = None, per_set: bool = False) -> None:
-        """Writes what the command writes, as tsv or json."""
-        self._found.write(self._record.output(path, format), per_set)
+        """Writes what the command writes, as tsv, csv or json."""
+        self._found.table(per_set).write(self._record.output(path, format))
 
     def __getitem__(self, measure: str) -> float:
         return self.measures[measure]
 
     def __repr__(self) -> str:
         return f"<Evaluation: {', '.join(f'{name} {value:.3f}' for name, value in self.measures.items())}>"
-
-    def _write(self, output: _core.Output) -> None:
-        self._found.write(output, True)
 
 
 class Validation(Scores):
@@ -92,28 +88,12 @@ class Validation(Scores):
         """A sentence or two on the walk against the degree, and on the layer that it needs most."""
         return str(self._found.verdict())
 
-    def to_pandas(self) -> pd.DataFrame:
-        """A row for each set and ranking."""
-        import pandas as pd
-
-        return pd.DataFrame(self._json["recoveries"])
-
     def __repr__(self) -> str:
         return f"<Validation: {self.verdict}>"
 
 
 class Enrichment(Scores):
-    """The gene sets that are over-represented in each community."""
-
-    def to_pandas(self) -> pd.DataFrame:
-        """A row for each community and set, by rising p; `genes` holds lists."""
-        import pandas as pd
-
-        columns = self._text("tsv").splitlines()[0].split("\t") if len(self) == 0 else None
-        table = pd.DataFrame(self._json["enrichment"], columns=columns)
-        if "background" not in table:
-            table.insert(table.columns.get_loc("fold"), "background", self._json["background"])
-        return table
+    """The gene sets that are over-represented in each community, by rising p. Its `genes` are lists."""
 
     def __len__(self) -> int:
         return len(self._found)
@@ -124,21 +104,25 @@ class Enrichment(Scores):
 
 def network_of(found: object, network: Network | None) -> Network | None:
     if network is None and isinstance(found, Community | Communities):
-        return found.network
+        network = found.network
     return network
 
 
-def found_sets(found: Sets, network: Network | None) -> list[_core.NamedSet]:
+def found_sets(
+    found: Sets, network: Network | None, read: Callable[[str, _core.Network | None], list[_core.NamedSet]]
+) -> list[_core.NamedSet]:
     if isinstance(found, str | os.PathLike):
-        return _core.read_found(existing(found), network._engine if network else None)
+        return read(existing(found), network._engine if network else None)
     # A set that is named by a bare number could pass for the community of the node with that number.
     return named_sets(found, network, unnamed="set {}")
 
 
-def record_of(command: str, job: Job, chosen: object, network: Network | None, *sets: object) -> Record:
-    if network:
-        return network._record(command, job.run, parameters_of(chosen), *sets)
-    return Record(command, files_among(sets), parameters_of(chosen))
+def record_of(
+    command: str, job: Job, parameters: Parameters, network: Network | None, *sets: object
+) -> Record:
+    origin = network._origin if network else Origin()
+    parameters = [("random_seed", job.run.random_seed), *origin.parameters, *parameters]
+    return Record(command, files_among(sets) + origin.inputs, parameters)
 
 
 @takes(_core.EvaluateOptions, _core.RunOptions)
@@ -153,9 +137,9 @@ def evaluate(
     network = network_of(found, network)
     engine = network._engine if network else None
     scored = _core.evaluate(
-        found_sets(found, network), named_sets(reference, network), engine, chosen, job.run
+        found_sets(found, network, _core.read_found), named_sets(reference, network), engine, chosen, job.run
     )
-    return Evaluation(scored, record_of("evaluate", job, chosen, network, found, reference))
+    return Evaluation(scored, record_of("evaluate", job, chosen.parameters(), network, found, reference))
 
 
 @takes(_core.ValidateOptions, _core.ModelOptions, _core.LocalOptions, _core.RunOptions)
@@ -166,14 +150,12 @@ def validate(network: Network, seeds: Seeds, **options: Unpack[ValidateKeywords]
     all are ranked, so the options of the cut have no effect.
     """
     chosen = _core.ValidateOptions()
-    search = Search({**options, "method": options.get("method") or "exact"}, chosen)
+    search = Search(options, chosen)
     sets = each_seed(seeds, network)
     with search.job as run:
-        found = _core.validate(network._engine, sets, chosen, search.model, search.options, run)
-    parameters = search.parameters + parameters_of(chosen)
-    return Validation(
-        found, network._record("validate", run, parameters, seeds if is_file(seeds, network) else None)
-    )
+        found, parameters = _core.validate(network._engine, sets, chosen, search.model, search.options, run)
+    files = files_among([seeds]) if network._is_file(seeds) else []
+    return Validation(found, network._record("validate", run, parameters, files))
 
 
 @takes(_core.EnrichOptions, _core.RunOptions)
@@ -200,5 +182,7 @@ def enrich(
         if all(isinstance(item, str) or not isinstance(item, Iterable) for item in given):
             given = {"genes": given}
     with job as run:
-        tested = _core.enrich(found_sets(given, network), named_sets(sets, network), genes, chosen, run)
-    return Enrichment(tested, record_of("enrich", job, chosen, network, given, sets))
+        tested = _core.enrich(
+            found_sets(given, network, _core.read_communities), named_sets(sets, network), genes, chosen, run
+        )
+    return Enrichment(tested, record_of("enrich", job, chosen.parameters(), network, given, sets))

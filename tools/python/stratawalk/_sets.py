@@ -4,20 +4,31 @@ from __future__ import annotations
 
 import os
 from collections.abc import Hashable, Iterable, Mapping
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from . import _core
+from ._network_data import NetworkData
 from ._options import FilePath, warn
-from ._results import Communities, Community
-
-if TYPE_CHECKING:
-    from ._network import Network
 
 Sets: TypeAlias = (
     "FilePath | Iterable[FilePath] | Mapping[Any, Iterable[Hashable]] | Iterable[Iterable[Hashable]]"
 )
 Seeds: TypeAlias = "Sets | Hashable | Iterable[Hashable]"
+
+
+class FoundSet:
+    """One community of a result. It iterates over its members."""
+
+    @property
+    def name(self) -> str:
+        raise NotImplementedError
+
+
+class FoundSets:
+    """The communities of a result."""
+
+    def _named_sets(self) -> list[_core.NamedSet]:
+        raise NotImplementedError
 
 
 def existing(path: FilePath) -> str:
@@ -27,7 +38,7 @@ def existing(path: FilePath) -> str:
     return os.fspath(path)
 
 
-def read_sets(path: FilePath, network: Network | None = None) -> dict[str, list[str]]:
+def read_sets(path: FilePath, network: NetworkData | None = None) -> dict[str, list[str]]:
     """Reads one set a line, GMT, `node label` pairs or a long table, as members by the name of their set.
 
     Where a table names its members in several ways, the one that `network` uses is taken. Sets that share a
@@ -72,49 +83,41 @@ def files_among(given: Iterable[object]) -> list[str]:
     return [path for one in given for path in files_in(one)]
 
 
-def named_sets(sets: Sets, network: Network | None, unnamed: str = "{}") -> list[_core.NamedSet]:
-    if isinstance(sets, Communities):
-        return sets._rows.named_sets(sets.network._engine, sets.names)
+def named_sets(
+    sets: Sets | FoundSets, network: NetworkData | None, unnamed: str = "{}"
+) -> list[_core.NamedSet]:
+    if isinstance(sets, FoundSets):
+        return sets._named_sets()
     if paths := files_in(sets):
-        return [
-            _core.NamedSet(f"{Path(path).stem}:{one.name}", one.members) if len(paths) > 1 else one
-            for path in paths
-            for one in _core.read_sets(existing(path), network._engine if network else None)
-        ]
-    given: Any = [sets] if isinstance(sets, Community) else sets
+        return _core.read_set_files([existing(path) for path in paths], network._engine if network else None)
+    given: Any = [sets] if isinstance(sets, FoundSet) else sets
     refuse_table(given)
     if isinstance(given, Mapping):
         return [named_set(name, members) for name, members in given.items()]
     return [
-        named_set(members.name if isinstance(members, Community) else unnamed.format(number), members)
+        named_set(members.name if isinstance(members, FoundSet) else unnamed.format(number), members)
         for number, members in enumerate(given, 1)
     ]
 
 
-def is_node(given: object, network: Network) -> bool:
+def is_node(given: object, network: NetworkData) -> bool:
     """Whether this is meant as one node. A tuple is, if the network has it."""
     if isinstance(given, tuple | frozenset):
         return given in network
     return isinstance(given, str) or not isinstance(given, Iterable)
 
 
-def is_file(seeds: object, network: Network) -> bool:
-    return isinstance(seeds, os.PathLike) or (
-        isinstance(seeds, str) and seeds not in network and os.path.isfile(seeds)
-    )
-
-
-def each_seed(seeds: Any, network: Network) -> _core.Seeds:
+def each_seed(seeds: Any, network: NetworkData) -> _core.Seeds:
     """A set of seeds for each name or collection. Unknown names are left out, with a warning."""
     if seeds is None:
         return _core.every_seed(network._engine)
     source = "seeds"
-    if is_file(seeds, network):
+    if network._is_file(seeds):
         source = existing(seeds)
         sets = _core.read_seeds(source, network._engine)
     elif is_node(seeds, network):
         return _core.seed_set(network._engine, [str(seeds)])
-    elif isinstance(seeds, Mapping | Communities):
+    elif isinstance(seeds, Mapping | FoundSets):
         sets = named_sets(seeds, network)
     else:
         refuse_table(seeds)
@@ -131,9 +134,9 @@ def each_seed(seeds: Any, network: Network) -> _core.Seeds:
     return matched
 
 
-def one_seed_set(seeds: Any, network: Network) -> _core.Seeds:
+def one_seed_set(seeds: Any, network: NetworkData) -> _core.Seeds:
     """One set of all the seeds. An unknown name is an error, unless it comes from a file."""
-    if is_file(seeds, network):
+    if network._is_file(seeds):
         return each_seed(seeds, network).joined(network._engine, os.fspath(seeds))
     refuse_table(seeds)
     names = [str(seed) for seed in ([seeds] if is_node(seeds, network) else seeds)]

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from . import _core
-from ._network import Network, Origin
+from ._network import Network
+from ._network_data import Origin
 from ._options import Job, takes
 
 if TYPE_CHECKING:
@@ -61,4 +62,8 @@ def hidden(**options: Unpack[HiddenKeywords]) -> Planted:
 def layers(graph: Network, **options: Unpack[LayersKeywords]) -> Network:
     """A multiplex from any graph, by sampling its edges."""
     with Job(options, chosen := _core.SimulateOptions()) as run:
-        return Network(_core.simulate_multiplex(graph._engine, chosen, run), Origin(), graph._labels)
+        return Network(
+            _core.simulate_multiplex(graph._engine, chosen, run),
+            Origin(inputs=graph._origin.inputs),
+            graph._labels,
+        )

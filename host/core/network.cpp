@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "host/network/name_order.hpp"
+#include "host/core/name_order.hpp"
 #include "kernels/adjacency/adjacency.hpp"
 #include "stratawalk/error.hpp"
 #include "stratawalk/run.hpp"

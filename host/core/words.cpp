@@ -1,15 +1,14 @@
-#include "host/io/read/words.hpp"
+#include "host/core/words.hpp"
 
 #include <fmt/format.h>
+#include <utf8.h>
 
 #include <array>
 #include <charconv>
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "host/io/text_output.hpp"
-
-namespace stratawalk::reading {
+namespace stratawalk {
 namespace {
 
 char lower(char c) {
@@ -20,20 +19,20 @@ bool is_ascii(char c) {
   return static_cast<unsigned char>(c) < 0x80;
 }
 
-bool is_utf8(std::string_view text) {
-  try {
-    return !nlohmann::json(text).dump().empty();
-  } catch (const nlohmann::json::type_error&) {
-    return false;
-  }
-}
-
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {
   while (!text.empty() && (is_blank(text.front()) || text.front() == '\n')) text.remove_prefix(1);
   while (!text.empty() && (is_blank(text.back()) || text.back() == '\n')) text.remove_suffix(1);
   return text;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (std::size_t end; (end = text.find(separator)) != std::string_view::npos; text.remove_prefix(end + 1))
+    parts.push_back(text.substr(0, end));
+  parts.push_back(text);
+  return parts;
 }
 
 std::string lowered(std::string_view text) {
@@ -50,6 +49,10 @@ std::string plain_word(std::string_view text) {
   std::string word = lowered(text);
   std::erase_if(word, [](char c) { return is_ascii(c) && !is_digit(c) && (c < 'a' || c > 'z'); });
   return word;
+}
+
+std::string json_string(std::string_view text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 std::string shown(std::string_view text) {
@@ -106,11 +109,18 @@ const char* name_problem(std::string_view name) {
   if (std::ranges::any_of(name, [](char c) { return is_ascii(c) && c < ' '; })) {
     return "holds a tab, a line end or a control character; remove it, or check the separators and quotes";
   }
-  return is_utf8(name) ? nullptr : "is not UTF-8 text; save the file as UTF-8";
+  return utf8::is_valid(name.begin(), name.end()) ? nullptr : "is not UTF-8 text; save the file as UTF-8";
+}
+
+bool is_formula(std::string_view text) {
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of('\'')));
+  if (text.size() < 2) return false;
+  const bool signed_or_at = text[0] == '+' || text[0] == '-' || text[0] == '@';
+  return text[0] == '=' || (signed_or_at && text.find_first_of("(|!") != std::string_view::npos);
 }
 
 std::string_view without_formula_guard(std::string_view name) {
   return name.starts_with('\'') && is_formula(name) ? name.substr(1) : name;
 }
 
-}  // namespace stratawalk::reading
+}  // namespace stratawalk

@@ -1,5 +1,5 @@
 // Names are sorted eight bytes at a time, as integers, so that comparisons do not chase pointers.
-#include "host/network/name_order.hpp"
+#include "host/core/name_order.hpp"
 
 #include <algorithm>
 #include <cstring>

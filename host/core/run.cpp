@@ -10,7 +10,7 @@ namespace stratawalk {
 int thread_count(int requested) {
   constexpr int kMostThreads = 1024;
   if (requested < 0 || requested > kMostThreads) {
-    throw InputError(fmt::format("--threads must be from 1 to {}, or 0 for every core", kMostThreads));
+    throw InputError(fmt::format("‹threads› must be from 1 to {}, or 0 for every core", kMostThreads));
   }
   return requested == 0 ? omp_get_max_threads() : requested;
 }

@@ -7,8 +7,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
-namespace stratawalk::reading {
+namespace stratawalk {
 
 inline bool is_digit(char c) {
   return c >= '0' && c <= '9';
@@ -28,10 +29,13 @@ inline bool is_one_of(std::string_view word, std::initializer_list<std::string_v
 
 /// Without blanks and line ends around it.
 std::string_view trimmed(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
 std::string lowered(std::string_view text);
 bool equal_ignoring_case(std::string_view a, std::string_view b);
 /// Lower case without spaces or punctuation: the form in which column names are compared.
 std::string plain_word(std::string_view text);
+/// As a JSON string, with its quotes.
+std::string json_string(std::string_view text);
 /// Quoted, escaped and cut short, for a message.
 std::string shown(std::string_view text);
 /// "1 edge", "2 edges".
@@ -48,7 +52,9 @@ bool looks_numeric(std::string_view text);
 
 /// Why `name` cannot name a node or a layer, with the remedy; null where it can.
 const char* name_problem(std::string_view name);
-/// Undoes the guard that `tsv_field` puts before a formula.
+/// Whether a spreadsheet would run `text`, less any leading `'`, as a formula.
+bool is_formula(std::string_view text);
+/// Undoes the guard that `append_text` puts before a formula.
 std::string_view without_formula_guard(std::string_view name);
 
-}  // namespace stratawalk::reading
+}  // namespace stratawalk

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/complexes/set_index.hpp"
+#include "host/core/set_index.hpp"
 
-namespace stratawalk::complexes {
+namespace stratawalk {
 
 /// The share of `members` that lie in a stronger set of `others`, over sigmoid(modularity). A set that holds
 /// them all, or lies within them, is kin and hides nothing.
@@ -24,4 +24,4 @@ inline double hiddenness(std::span<const NodeId> members, double modularity, Set
   return static_cast<double>(covered) / static_cast<double>(members.size()) * (1 + std::exp(-modularity));
 }
 
-}  // namespace stratawalk::complexes
+}  // namespace stratawalk

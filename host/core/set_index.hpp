@@ -7,7 +7,7 @@
 #include "kernels/common/portable.hpp"
 #include "stratawalk/network.hpp"
 
-namespace stratawalk::complexes {
+namespace stratawalk {
 
 /// Sets, numbered as they are added, by the nodes they hold.
 class SetIndex {
@@ -44,4 +44,4 @@ class SetIndex {
   std::vector<u32> met_{0};
 };
 
-}  // namespace stratawalk::complexes
+}  // namespace stratawalk
