@@ -39,19 +39,7 @@ target_include_directories(stratawalk_internal INTERFACE ${PROJECT_SOURCE_DIR} $
 target_include_directories(stratawalk_internal SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
 target_compile_definitions(stratawalk_internal INTERFACE STRATAWALK_VERSION="${PROJECT_VERSION}")
 
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS host/*.cpp kernels/*.cpp)
-include(cmake/report_page.cmake)
-add_library(stratawalk STATIC ${library_sources})
-add_library(stratawalk::stratawalk ALIAS stratawalk)
-# The shared library is linked from these objects, so they keep their symbols, but still call each other directly.
-set_target_properties(stratawalk PROPERTIES CXX_VISIBILITY_PRESET default VISIBILITY_INLINES_HIDDEN ON)
-target_compile_options(stratawalk PRIVATE -fno-semantic-interposition)
-target_compile_features(stratawalk PUBLIC cxx_std_20)
-target_include_directories(stratawalk PUBLIC include)
-target_include_directories(stratawalk SYSTEM PRIVATE ${EIGEN_INCLUDE_DIR} ${UTFCPP_INCLUDE_DIR})
-target_link_libraries(stratawalk PRIVATE
-  stratawalk_internal OpenMP::OpenMP_CXX ZLIB::ZLIB fmt::fmt hwy::hwy nlohmann_json::nlohmann_json
-  EXPAT::EXPAT stratawalk_inflate ${CMAKE_DL_LIBS})
+include(cmake/library.cmake)
 
 if(STRATAWALK_CUDA)
   include(cmake/cuda.cmake)

@@ -2,12 +2,12 @@
 // started.
 #include <fmt/format.h>
 
-#include "host/coexpress/checks.hpp"
-#include "host/complexes/checks.hpp"
+#include "host/coexpress/canary.hpp"
+#include "host/complexes/canary.hpp"
 #include "host/core/stopwatch.hpp"
 #include "host/device/gpu.hpp"
-#include "host/hidden/checks.hpp"
-#include "host/local/checks.hpp"
+#include "host/hidden/canary.hpp"
+#include "host/local/canary.hpp"
 
 int main() try {
   using namespace stratawalk;

@@ -10,7 +10,7 @@
 #include "host/core/random_stream.hpp"
 #include "host/core/stopwatch.hpp"
 #include "host/device/fallback.hpp"
-#include "host/hidden/checks.hpp"
+#include "host/hidden/canary.hpp"
 #include "host/hidden/detector.hpp"
 #include "kernels/common/parallel.hpp"
 #include "stratawalk/read.hpp"

@@ -12,9 +12,9 @@
 
 #include "host/core/stopwatch.hpp"
 #include "host/device/gpu.hpp"
-#include "host/local/checks.hpp"
+#include "host/local/canary.hpp"
 #include "host/local/planner.hpp"
-#include "kernels/local/model/build.hpp"
+#include "kernels/local/build/build.hpp"
 #include "kernels/local/walk/cpu_walker.hpp"
 #include "stratawalk/generate.hpp"
 #include "stratawalk/read.hpp"
@@ -56,7 +56,7 @@ void time_walkers(const Network& network, std::span<const SeedSet> sets) {
   const WeightedNetwork weighted(network, {});
   const CpuExecutor executor(thread_count(0));
   const Model model(executor, network, weighted.settings());
-  const WalkTables tables(executor, model.view());
+  const WalkTables tables(executor, model.transitions(executor).view);
   Planner planner(weighted, {}, 1);
   Batch batch;
   for (const SeedSet& set : sets) planner.add(set, batch);

@@ -1,7 +1,7 @@
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC
-  stratawalk stratawalk_internal GTest::gmock_main OpenMP::OpenMP_CXX ZLIB::ZLIB fmt::fmt
+  stratawalk stratawalk_internal GTest::gmock_main ZLIB::ZLIB fmt::fmt
   hwy::hwy nlohmann_json::nlohmann_json)
 target_compile_options(test_support PUBLIC -O1)
 add_dependencies(test_support stratawalk_cli)
@@ -10,6 +10,7 @@ file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 list(FILTER test_sources EXCLUDE REGEX "/tests/emulator/[^/]*$")
 add_executable(stratawalk_tests ${test_sources})
 target_link_libraries(stratawalk_tests PRIVATE test_support)
+set_source_files_properties(complexes/complexes_test.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd)
 
 include(GoogleTest)
 gtest_discover_tests(stratawalk_tests TEST_FILTER -Gpu* WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}

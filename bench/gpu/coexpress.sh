@@ -1,15 +1,8 @@
 #!/usr/bin/env bash
 # Co-expression on the GPU: the same bytes as the CPU, with the time of each. Run by ../gpu_check.sh.
 set -euo pipefail
+source "$(dirname "$0")/../same_bytes.sh"
 cd "$WORK"
-
-same_bytes() {
-  echo "${*##*/}"
-  for device in cuda cpu; do
-    stratawalk coexpress "$@" --device $device -o $device.tsv 2>&1 | tail -n 1
-  done
-  cmp cpu.tsv cuda.tsv
-}
 
 # 50,000 genes by 500 samples, in 400 modules.
 awk 'BEGIN {
@@ -21,11 +14,11 @@ awk 'BEGIN {
   }
   print ""
 }' >matrix.tsv
-same_bytes matrix.tsv
-same_bytes matrix.tsv --method spearman --signed --top 0 --gpu-memory 1GB
+same_bytes coexpress matrix.tsv
+same_bytes coexpress matrix.tsv --method spearman --signed --top 0 --gpu-memory 1GB
 if [[ -d $DATA/human ]]; then
-  same_bytes "$DATA"/human/counts.tsv.gz
-  same_bytes "$DATA"/human/counts.tsv.gz --top 0
+  same_bytes coexpress "$DATA"/human/counts.tsv.gz
+  same_bytes coexpress "$DATA"/human/counts.tsv.gz --top 0
 else
   echo "skipped: the public counts are not in $DATA"
 fi

@@ -1,14 +1,8 @@
 #!/usr/bin/env bash
 # Seed scans on the GPU: the same bytes as the CPU, then timings. Run by ../gpu_check.sh.
 set -euo pipefail
+source "$(dirname "$0")/../same_bytes.sh"
 cd "$WORK"
-
-same_bytes() {
-  stratawalk scan "$@" --device cpu -o cpu.out --quiet
-  stratawalk scan "$@" --device cuda -o gpu.out --quiet
-  cmp cpu.out gpu.out
-  echo "same bytes: ${*##*/}"
-}
 
 figures() {
   local values
@@ -18,12 +12,12 @@ figures() {
 
 stratawalk generate multiplex --nodes 100000 -o large.tsv --quiet
 awk 'NR > 1 && NR % 2000 == 0 { print $1 }' large.tsv >seeds.txt
-same_bytes large.tsv --seeds seeds.txt --restart 0.15 --gpu-memory 400MB
+same_bytes scan large.tsv --seeds seeds.txt --restart 0.15 --gpu-memory 400MB
 
 if [[ -d $DATA/human ]]; then
   human=("$DATA"/human/{ppi,pathways,coexpression}.tsv.gz)
-  same_bytes "${human[@]}"
-  same_bytes "$DATA"/yeast/{biogrid,krogan_core}.tsv --cut zscore --edge-weighting entropy
+  same_bytes scan "${human[@]}"
+  same_bytes scan "$DATA"/yeast/{biogrid,krogan_core}.tsv --cut zscore --edge-weighting entropy
   TIMEFORMAT='  wall %R s'
   for device in cuda cuda cuda cpu; do
     time stratawalk scan "${human[@]}" --device $device -o all.gmt 2>&1 | tail -n 1

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <map>
 
-#include "host/coexpress/checks.hpp"
+#include "host/coexpress/canary.hpp"
 #include "host/coexpress/dot.hpp"
 #include "host/coexpress/partners.hpp"
 #include "host/coexpress/placement.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "host/io/read/column_choice.hpp"
+#include "host/io/text/column_choice.hpp"
 
 namespace stratawalk::coexpression {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "host/io/read/rows.hpp"
+#include "host/io/text/rows.hpp"
 
 namespace stratawalk::coexpression {
 

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "host/core/words.hpp"
-#include "host/io/read/map_file.hpp"
-#include "host/io/read/name_map.hpp"
+#include "host/io/tables/map_file.hpp"
+#include "host/io/tables/name_map.hpp"
 #include "stratawalk/error.hpp"
 
 namespace stratawalk::coexpression {

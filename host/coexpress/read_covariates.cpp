@@ -4,8 +4,8 @@
 #include <cmath>
 #include <map>
 
-#include "host/io/read/column_choice.hpp"
-#include "host/io/read/rows.hpp"
+#include "host/io/text/column_choice.hpp"
+#include "host/io/text/rows.hpp"
 #include "stratawalk/coexpress.hpp"
 
 namespace stratawalk {
@@ -35,6 +35,7 @@ class Sheet {
     if (rows_.size() > 2 && rows_[0].fields.size() < width && rows_[1].fields.size() == width &&
         !is_sample(rows_[1]))
       rows_.erase(rows_.begin());  // A title.
+    while (rows_.size() > 2 && is_title_over(rows_[0], rows_[1])) rows_.erase(rows_.begin());
     if (rows_.size() < 2 || width < 2) {
       input_.fail("expected a header, then a line for each sample with its name and its covariates");
     }
@@ -90,6 +91,15 @@ class Sheet {
   }
 
   bool is_sample(const SavedRow& row) const { return count_samples(row.fields) > 0; }
+
+  /// A row that groups the headings below it leaves some of their columns blank.
+  bool is_title_over(const SavedRow& row, const SavedRow& next) const {
+    if (is_sample(row) || is_sample(next) || std::ranges::any_of(next.fields, looks_numeric)) return false;
+    for (std::size_t at = 1; at < row.fields.size(); ++at) {
+      if (row.at(at).empty() && !next.at(at).empty()) return true;
+    }
+    return false;
+  }
 
   std::vector<std::string> column(std::size_t at) const {
     std::vector<std::string> cells;
@@ -168,7 +178,11 @@ class Sheet {
                   fmt::format("{} under {} is not a number; correct it, or give ‹covariate› {}:groups",
                               shown(text->at(at)), shown(covariate.name), covariate.name));
     }
-    groups ? covariate.numbers.clear() : covariate.groups.clear();
+    if (groups) {
+      covariate.numbers.clear();
+    } else {
+      covariate.groups.clear();
+    }
     return covariate;
   }
 

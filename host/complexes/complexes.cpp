@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "host/complexes/canary.hpp"
 #include "host/complexes/chance.hpp"
-#include "host/complexes/checks.hpp"
 #include "host/complexes/known.hpp"
 #include "host/complexes/placement.hpp"
 #include "host/complexes/ranking.hpp"

@@ -4,7 +4,7 @@
 #include "host/core/hiddenness.hpp"
 #include "host/core/words.hpp"
 #include "host/evaluate/measures.hpp"
-#include "host/io/read/name_table.hpp"
+#include "host/io/text/name_table.hpp"
 #include "stratawalk/graph.hpp"
 
 namespace stratawalk {

@@ -6,7 +6,7 @@
 #include <iterator>
 
 #include "host/device/fallback.hpp"
-#include "host/hidden/checks.hpp"
+#include "host/hidden/canary.hpp"
 #include "host/hidden/community_measures.hpp"
 #include "host/hidden/link_communities.hpp"
 #include "host/hidden/strata_choice.hpp"

@@ -2,11 +2,11 @@
 // streams fill it where one run's small kernels would not.
 #include <algorithm>
 #include <atomic>
-#include <exception>
-#include <thread>
+#include <optional>
 
 #include "host/device/fallback.hpp"
 #include "host/hidden/hirhide.hpp"
+#include "kernels/common/parallel.hpp"
 
 namespace stratawalk::hidden {
 namespace {
@@ -14,9 +14,11 @@ namespace {
 /// Each engine has its own weakened and merged graphs; all together hold no more arcs than this.
 constexpr u64 kMostArcsAtOnce = u64{1} << 27;
 
-/// A generous bound on what one engine takes on a GPU.
+/// A generous bound on what one engine takes on a GPU: the graph with its weakened and merged copies, each
+/// level's labels and sums, and room for the pool to grow.
 u64 engine_bytes(const Graph& graph) {
-  return 96 * graph.arc_target.size() + 256 * u64{graph.node_count()} + (u64{256} << 20);
+  constexpr u64 kBytesPerArc = 96, kBytesPerNode = 256, kSpareBytes = 256 << 20;
+  return kBytesPerArc * graph.arc_target.size() + kBytesPerNode * graph.node_count() + kSpareBytes;
 }
 
 struct Stopped {};
@@ -36,29 +38,25 @@ void run_side_by_side(const Graph& graph, const HiddenOptions& options, JobDevic
       static_cast<int>(std::max<u64>(1, std::min<u64>({jobs, most, static_cast<u64>(threads)})));
   const Placement placement{&device, threads / workers, run.gpu_memory / workers};
 
-  std::atomic<std::size_t> next_job = 0;
   std::atomic<u64> detections = 0;
-  std::atomic<bool> failed = false;
-  std::exception_ptr failure;
-  const auto work = [&](bool is_caller) {
+  std::atomic<bool> has_failed = false;
+  std::vector<std::optional<HirHide>> engines(workers);
+  parallel_jobs(workers, jobs, [&](std::size_t index, int worker) {
+    const auto on_detection = [&, is_caller = worker == 0] {
+      if (has_failed) throw Stopped{};
+      const u64 done = detections++;
+      if (is_caller && run.on_progress) run.on_progress({"detections", done, most_detections});
+    };
     try {
-      HirHide hirhide(graph, options, placement, [&] {
-        if (failed) throw Stopped{};
-        const u64 done = detections++;
-        if (is_caller && run.on_progress) run.on_progress({"detections", done, most_detections});
-      });
-      for (std::size_t index = next_job++; index < jobs && !failed; index = next_job++) job(hirhide, index);
+      if (!engines[worker]) engines[worker].emplace(graph, options, placement, on_detection);
+      job(*engines[worker], index);
+    } catch (const Stopped&) {
+      // Another run has failed, and that failure is the one to report.
     } catch (...) {
-      if (!failed.exchange(true)) failure = std::current_exception();
+      has_failed = true;
+      throw;
     }
-  };
-  {
-    // Not OpenMP's threads, inside which a detector's own parallel loops would run on one.
-    std::vector<std::jthread> others;
-    for (int worker = 1; worker < workers; ++worker) others.emplace_back(work, false);
-    work(true);
-  }
-  if (failure) std::rethrow_exception(failure);
+  });
 }
 
 }  // namespace stratawalk::hidden

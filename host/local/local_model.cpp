@@ -1,13 +1,12 @@
 // Keeps an engine for each device that a model has been asked on.
 #include <fmt/format.h>
 
-#include <future>
-
 #include "host/core/stopwatch.hpp"
 #include "host/device/fallback.hpp"
-#include "host/local/checks.hpp"
+#include "host/local/canary.hpp"
 #include "host/local/engine_on_gpu.hpp"
 #include "host/local/scan.hpp"
+#include "kernels/common/parallel.hpp"
 
 namespace stratawalk {
 
@@ -57,18 +56,15 @@ struct LocalModel::State {
 
   /// Tries each GPU, and builds its tables, side by side.
   void prepare_gpus(const Plan& plan) {
-    std::vector<std::future<void>> building;
-    for (const auto& gpu : gpus) {
-      building.push_back(std::async(std::launch::async, [&] {
-        try {
-          require_canary(gpu->gpu(), local_canary(plan.exact), run);
-          gpu->prepare(plan);
-        } catch (const GpuError& error) {
-          gpu->fail(error);
-        }
-      }));
-    }
-    for (std::future<void>& one : building) one.get();
+    parallel_jobs(static_cast<int>(gpus.size()), gpus.size(), [&](std::size_t index, int) {
+      EngineOnGpu& gpu = *gpus[index];
+      try {
+        require_canary(gpu.gpu(), local_canary(plan.exact), run);
+        gpu.prepare(plan);
+      } catch (const GpuError& error) {
+        gpu.fail(error);
+      }
+    });
   }
 
   /// Says why for each, or throws the last one's error where the CPU may not go on. Returns whether any had

@@ -18,7 +18,10 @@ constexpr u64 kMostLayerChanges = 4'000'000'000;  // Entries in all nodes' table
 
 /// The same nodes and layers, with no edge left in a layer of weight 0.
 Network without_weightless_layers(const Network& whole, const std::vector<u32>& layer_weight) {
-  Network reduced{whole.node_names, whole.layer_names, {0}, {}, {0}, {}, {}};
+  Network reduced;
+  reduced.node_names = whole.node_names;
+  reduced.layer_names = whole.layer_names;
+  reduced.node_states = reduced.state_arcs = {0};
   for (NodeId node = 0; node < whole.node_names.size(); ++node) {
     for (u32 state = whole.node_states[node]; state < whole.node_states[node + 1]; ++state) {
       if (layer_weight[whole.state_layer[state]] == 0) continue;
@@ -190,9 +193,10 @@ void Planner::add_starts(NodeId seed, const Query& query, Batch& batch) const {
   }
 }
 
-// Lengths have geometric tails, so the chance of passing this is under e^-200.
+// Cascades' lengths have geometric tails, so the chance of passing both margins is under e^-200.
 u32 Planner::most_visits(std::size_t seeds) const {
-  return static_cast<u32>(expected_visits(seeds) * 1.125 + 4096 / options_.restart);
+  constexpr double kMarginShare = 0.125, kMarginCascades = 4096;
+  return static_cast<u32>(expected_visits(seeds) * (1 + kMarginShare) + kMarginCascades / options_.restart);
 }
 
 // A step uses up a visit, so visits bound them. But once there are over twice as many cascades as can wait

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "kernels/local/batch.hpp"
-#include "kernels/local/model/model.hpp"
+#include "kernels/local/build/model.hpp"
 #include "stratawalk/local.hpp"
 
 namespace stratawalk {

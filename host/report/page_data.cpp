@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <numbers>
 
 #include "host/io/write/fields.hpp"

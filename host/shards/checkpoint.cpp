@@ -7,8 +7,10 @@
 #include <zlib.h>
 
 #include <cstring>
+#include <fstream>
 #include <system_error>
 
+#include "host/core/words.hpp"
 #include "host/shards/label.hpp"
 #include "stratawalk/error.hpp"
 
@@ -19,7 +21,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kHeading = "stratawalk checkpoint 1\n";  // The number is this layout's version.
 constexpr std::size_t kVersionAt = kHeading.size() - 2;
-constexpr char kBatch = 'B', kDraft = 'D';
+constexpr char kBatch = 'B', kDraft = 'D', kNames = 'N';
 
 struct RecordHead {
   std::uint64_t size, checksum;
@@ -63,12 +65,14 @@ std::vector<Community> decode(std::string_view bytes) {
 
 }  // namespace
 
-Checkpoint::Checkpoint(fs::path path) : path_(std::move(path)) {
-  const int descriptor = ::open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
-  if (descriptor >= 0) file_.reset(::fdopen(descriptor, "r+"));
+Checkpoint::Checkpoint(fs::path path, Use use) : path_(std::move(path)), use_(use) {
+  const bool writes = use == Use::write;
+  const int descriptor =
+      ::open(path_.c_str(), O_CLOEXEC | (writes ? O_RDWR | O_CREAT | O_NOFOLLOW : O_RDONLY), 0600);
+  if (descriptor >= 0) file_.reset(::fdopen(descriptor, writes ? "r+" : "r"));
   if (!file_) fail();
   // Some cluster file systems have no locks; only a lock that another holds is a refusal.
-  if (::flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+  if (writes && ::flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
     throw InputError(fmt::format("{} is in use: that scan is still running", path_.string()));
   size_ = static_cast<long>(fs::file_size(path_));
   std::string heading(kHeading.size(), '\0');
@@ -76,26 +80,31 @@ Checkpoint::Checkpoint(fs::path path) : path_(std::move(path)) {
   if (!kHeading.starts_with(heading.substr(0, kVersionAt)))
     throw InputError(fmt::format("{} is not a checkpoint; move it, or name another output", path_.string()));
   same_layout_ = kHeading.starts_with(heading);
+  if (std::string first; same_layout_ && read_record(first)) part_ = parse_part(first);
+  first_batch_ = read_up_to_;
 }
 
-void Checkpoint::resume(const ScanIdentity& scan, const Shard& shard, const LocalModel::Sink& sink) {
-  std::string difference = "the version";
-  if (same_layout_) {
-    std::string first;
-    if (!read_record(first)) return restart(scan, shard);
-    const auto kept = parse_part(first);
-    difference = kept.second == shard ? kept.first.difference(scan) : "the option ‹shard›";
-  }
-  if (!difference.empty()) refuse_to_resume(path_, difference);
-  read_on(sink);
+bool Checkpoint::is_one(const fs::path& path) {
+  std::string start(kVersionAt, '\0');
+  return fs::is_regular_file(path) && std::ifstream(path).read(start.data(), kVersionAt) &&
+         kHeading.starts_with(start);
+}
+
+std::string Checkpoint::difference(const ScanIdentity& scan, const Shard& shard) const {
+  if (!same_layout_) return "the version";
+  if (!part_) return "";
+  return part_->second == shard ? part_->first.difference(scan) : "the option ‹shard›";
+}
+
+void Checkpoint::go_on(const ScanIdentity& scan, const Shard& shard, const Network& network,
+                       const LocalModel::Sink& sink) {
+  const bool has_names = part_ && !read(sink).empty();
   cut_at(read_up_to_);
-}
-
-void Checkpoint::restart(const ScanIdentity& scan, const Shard& shard) {
-  if (same_layout_) read_on({});
-  cut_at(0);
-  std::fwrite(kHeading.data(), 1, kHeading.size(), file_.get());
-  write_record(part_text(scan, shard));
+  if (!part_) {
+    std::fwrite(kHeading.data(), 1, kHeading.size(), file_.get());
+    write_record(part_text(scan, shard));
+  }
+  if (!has_names) write_record(fmt::format("{}{}", kNames, fmt::join(network.node_names, "\n")));
 }
 
 void Checkpoint::note_draft(const fs::path& draft) {
@@ -118,13 +127,20 @@ void Checkpoint::remove() {
   ::unlink(path_.c_str());
 }
 
-void Checkpoint::read_on(const LocalModel::Sink& sink) {
+std::vector<std::string> Checkpoint::read(const LocalModel::Sink& sink) {
+  if (std::fseek(file_.get(), first_batch_, SEEK_SET) != 0) fail();
+  std::vector<std::string> names;
   for (std::string record; read_record(record);) {
     const std::string_view body = std::string_view(record).substr(1);
-    if (record[0] == kBatch && sink) sink(decode(body));
-    if (record[0] == kDraft && body.starts_with(".stratawalk-") && body.find('/') == std::string_view::npos)
-      ::unlink((path_.parent_path() / body).c_str());
+    if (record[0] == kBatch) sink(decode(body));
+    if (record[0] == kNames) {
+      const std::vector<std::string_view> lines = split(body, '\n');
+      names.assign(lines.begin(), lines.end());
+    }
+    const bool names_draft = record[0] == kDraft && body.starts_with(".stratawalk-") && !contains(body, "/");
+    if (names_draft && use_ == Use::write) ::unlink((path_.parent_path() / body).c_str());
   }
+  return names;
 }
 
 bool Checkpoint::read_record(std::string& record) {
@@ -151,7 +167,8 @@ void Checkpoint::cut_at(long position) {
 }
 
 void Checkpoint::fail() const {
-  throw std::system_error(errno, std::generic_category(), fmt::format("cannot write {}", path_.string()));
+  throw std::system_error(errno, std::generic_category(),
+                          fmt::format("cannot {} {}", use_ == Use::write ? "write" : "read", path_.string()));
 }
 
 }  // namespace stratawalk

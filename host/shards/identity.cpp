@@ -2,9 +2,10 @@
 #include <zlib.h>
 
 #include <algorithm>
-#include <charconv>
 #include <sstream>
 
+#include "host/core/words.hpp"
+#include "host/shards/label.hpp"
 #include "stratawalk/error.hpp"
 #include "stratawalk/shards.hpp"
 
@@ -30,10 +31,12 @@ class Checksum {
   uLong sum_ = 0;
 };
 
-std::string checksum(const Network& network) {
+std::string checksum(const Network& network, bool with_layer_names) {
   Checksum sum;
   for (const std::string& name : network.node_names) sum.add(name);
-  for (const std::string& name : network.layer_names) sum.add(name);
+  for (const std::string& name : network.layer_names) {
+    if (with_layer_names) sum.add(name);
+  }
   sum.add(network.node_states);
   sum.add(network.state_layer);
   sum.add(network.state_arcs);
@@ -64,11 +67,10 @@ std::string first_lacking(const std::string& lines, const std::string& others) {
 }  // namespace
 
 Shard Shard::parse(std::string_view text) {
-  Shard shard{0, 0};
-  const char* const end = text.data() + text.size();
-  const char* next = std::from_chars(text.data(), end, shard.index).ptr;
-  if (next != end && *next == '/') next = std::from_chars(next + 1, end, shard.count).ptr;
-  if (next == end && shard.index >= 1 && shard.index <= shard.count) return shard;
+  const std::vector<std::string_view> parts = split(text, '/');
+  const Shard shard{parse_decimal<std::uint32_t>(parts[0]).value_or(0),
+                    parse_decimal<std::uint32_t>(parts.back()).value_or(0)};
+  if (parts.size() == 2 && shard.index >= 1 && shard.index <= shard.count) return shard;
   throw InputError(fmt::format(
       "‹shard› {}: give I/N with I from 1 to N, as in 1/8; in Slurm, start the array at 1", text));
 }
@@ -81,7 +83,7 @@ std::span<const SeedSet> Shard::of(std::span<const SeedSet> sets) const {
 
 std::string ScanIdentity::difference(const ScanIdentity& other) const {
   if (version != other.version) return fmt::format("the version ({} and {})", version, other.version);
-  if (network != other.network) return "the network";
+  if (network != other.network && network != other.network_with_layer_names) return "the network";
   if (seeds != other.seeds) return "the seeds";
   std::string option = first_lacking(options, other.options);
   if (option.empty()) option = first_lacking(other.options, options);
@@ -97,7 +99,14 @@ ScanIdentity identify_scan(const LocalModel& model, std::span<const SeedSet> set
     std::visit([&](const auto& value) { lines += fmt::format("{}={}\n", parameter.first, value); },
                parameter.second);
   }
-  return {std::string(version()), checksum(model.network()), checksum(sets), lines};
+  // Layers are named after their files, which may be renamed. The names decide a result only through weights.
+  const bool names_matter = !model.options().layer_weights.empty();
+  return {std::string(version()), checksum(model.network(), names_matter), checksum(sets), lines,
+          checksum(model.network(), true)};
+}
+
+bool is_scan_of(const ScanIdentity& scan, const Network& network) {
+  return scan.network == checksum(network, false) || scan.network == checksum(network, true);
 }
 
 }  // namespace stratawalk

@@ -1,10 +1,13 @@
-// CommunityWriter gives each community, member or edge a line of its own, so shards join line by line.
+// A shard is a valid file of its format, and of any release that wrote label 1. Each community, member or
+// edge has a line of its own there, so shards join line by line.
 #include <fmt/format.h>
-#include <zlib.h>
 
 #include <charconv>
 #include <map>
 
+#include "host/core/words.hpp"
+#include "host/io/text/byte_source.hpp"
+#include "host/shards/checkpoint.hpp"
 #include "host/shards/label.hpp"
 #include "stratawalk/error.hpp"
 
@@ -15,13 +18,12 @@ namespace {
 template <class Take>
 void for_each_line(const std::string& path, const Take& take) {
   constexpr std::size_t kChunk = 1 << 20;
-  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rbe"), gzclose);
+  reading::ByteSource file(path);
   std::string text;
-  for (int read = 1; read > 0;) {
+  for (std::size_t read = 1; read > 0;) {
     const std::size_t kept = text.size();
     text.resize(kept + kChunk);
-    read = file ? gzread(file.get(), text.data() + kept, kChunk) : -1;
-    if (read < 0) throw InputError(fmt::format("cannot read {}; scan that shard again", path));
+    read = file.read(text.data() + kept, kChunk);
     text.resize(kept + read);
     std::size_t begin = 0;
     for (std::size_t end = text.find('\n', kept); end != std::string::npos; end = text.find('\n', begin)) {
@@ -42,7 +44,8 @@ class Joiner {
     bool is_heading = format_ != Format::gmt;
     for_each_line(path, [&](std::string_view line) {
       if (format_ == Format::graphml) {
-        if (line.starts_with("    <")) return add_graphml(line);
+        if (trimmed(line).starts_with("<node ") || trimmed(line).starts_with("<edge "))
+          return add_graphml(line);
         const bool closes = line.find("</graph") != std::string_view::npos;
         if (closes ? is_last : is_first) file_.write(line);
       } else if (std::exchange(is_heading, false)) {
@@ -111,8 +114,10 @@ std::map<std::uint32_t, std::string> in_order(std::span<const std::string> paths
 
 }  // namespace
 
-void join_shards(std::span<const std::string> paths, const std::filesystem::path& output) {
+std::string join_shards(std::span<const std::string> paths, const std::filesystem::path& output,
+                        const Network* network) {
   if (paths.empty()) throw InputError("no shards to join");
+  if (paths.size() == 1 && Checkpoint::is_one(paths[0])) return write_finished(paths[0], output, network);
   const ShardLabel first = read_label(paths[0]);
   const Format named = format_of(output);
   const bool names_format = named != Format::tsv || output.extension() == ".tsv";
@@ -126,6 +131,7 @@ void join_shards(std::span<const std::string> paths, const std::filesystem::path
   Joiner joiner(file, first.format);
   for (const auto& [index, path] : ordered) joiner.add(path, index == 1, index == ordered.size());
   file.commit();
+  return "";
 }
 
 }  // namespace stratawalk

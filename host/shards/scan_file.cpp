@@ -6,6 +6,7 @@
 
 #include "host/core/stopwatch.hpp"
 #include "host/shards/checkpoint.hpp"
+#include "host/shards/label.hpp"
 #include "stratawalk/community_writer.hpp"
 #include "stratawalk/error.hpp"
 
@@ -14,26 +15,29 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Decides when a scan has a checkpoint. One that was not asked for never makes the scan fail.
-class Keeper {
+/// Decides when a scan has a checkpoint. One that was not asked for never makes the scan fail, and another
+/// scan's is never touched.
+class Checkpointer {
  public:
-  Keeper(const ScanFileOptions& options, fs::path draft, std::function<ScanIdentity()> identify)
+  Checkpointer(const ScanFileOptions& options, const Network& network, fs::path draft,
+               std::function<ScanIdentity()> identify)
       : options_(options),
+        network_(network),
         path_(options.path.string() + ".resume"),
         draft_(std::move(draft)),
         identify_(std::move(identify)),
         wanted_(!draft_.empty()) {}
 
-  /// Gives `sink` what an earlier run found.
-  void start(const LocalModel::Sink& sink) {
+  /// Gives `sink` what an earlier run of this scan found. Returns whether there is a checkpoint.
+  bool start(const LocalModel::Sink& sink) {
     std::error_code ignored;
     if (options_.resume) {
-      checkpoint_.emplace(path_).resume(identify_(), options_.shard.value_or(Shard{}), sink);
-      checkpoint_->note_draft(draft_);
-    } else if (wanted_ && fs::exists(path_, ignored)) {
-      if (try_to([&] { open(); }))
-        note(fmt::format("starting afresh: without ‹resume›, {} is replaced", path_.string()));
+      claim();
+    } else if (!wanted_ || !fs::exists(path_, ignored) || !try_to([&] { claim(); })) {
+      return false;
     }
+    go_on(sink);
+    return true;
   }
 
   void add(std::span<const Community> batch) {
@@ -45,7 +49,7 @@ class Keeper {
       return;
     }
     try_to([&] {
-      if (!checkpoint_) open();
+      if (!checkpoint_) open_late();
       checkpoint_->add(batch);
     });
   }
@@ -60,9 +64,25 @@ class Keeper {
   }
 
  private:
-  void open() {
-    checkpoint_.emplace(path_).restart(identify_(), options_.shard.value_or(Shard{}));
+  void claim() {
+    Checkpoint found(path_, Checkpoint::Use::write);
+    const std::string difference = found.difference(identify_(), options_.shard.value_or(Shard{}));
+    if (!difference.empty() && options_.resume) refuse_to_resume(path_, difference);
+    if (!difference.empty())
+      throw InputError(
+          fmt::format("{} is another scan's, since {} changed, and is kept", path_.string(), difference));
+    checkpoint_.emplace(std::move(found));
+  }
+
+  void go_on(const LocalModel::Sink& sink) {
+    checkpoint_->go_on(identify_(), options_.shard.value_or(Shard{}), network_, sink);
     checkpoint_->note_draft(draft_);
+  }
+
+  void open_late() {
+    if (fs::exists(path_)) throw InputError(fmt::format("another scan has made {}", path_.string()));
+    claim();
+    go_on({});
     checkpoint_->add(std::exchange(early_, {}));
   }
 
@@ -78,6 +98,7 @@ class Keeper {
   }
 
   const ScanFileOptions& options_;
+  const Network& network_;
   fs::path path_, draft_;
   std::function<ScanIdentity()> identify_;
   bool wanted_;
@@ -109,9 +130,9 @@ ScanReport ScanFile::scan(LocalModel& model, std::span<const SeedSet> sets, cons
     if (also) also(batch);
   };
 
-  Keeper keeper(options_, file_.draft(), identify);
+  Checkpointer checkpointer(options_, model.network(), file_.draft(), identify);
   ScanReport earlier;
-  keeper.start([&](std::span<const Community> batch) {
+  const bool resumes = checkpointer.start([&](std::span<const Community> batch) {
     for (const Community& community : batch) {
       earlier.resumed += community.level <= 1 ? 1 : 0;
       earlier.members += community.members.size();
@@ -119,17 +140,21 @@ ScanReport ScanFile::scan(LocalModel& model, std::span<const SeedSet> sets, cons
     earlier.communities += batch.size();
     write(batch);
   });
-  if (options_.resume)
-    keeper.note(fmt::format("resuming with {} of {} seeds done", earlier.resumed, own.size()));
+  if (resumes)
+    checkpointer.note(fmt::format("resuming with {} of {} seeds done", earlier.resumed, own.size()));
 
   ScanReport report =
       model.scan(own.subspan(earlier.resumed), options, [&](std::span<const Community> batch) {
-        keeper.add(batch);
+        checkpointer.add(batch);
         write(batch);
       });
   writer.finish();
-  options_.shard ? commit_shard(file_, options_.path, {identify(), *options_.shard, format}) : file_.commit();
-  keeper.remove();
+  if (options_.shard) {
+    commit_shard(file_, options_.path, {identify(), *options_.shard, format});
+  } else {
+    file_.commit();
+  }
+  checkpointer.remove();
   report.resumed = earlier.resumed;
   report.communities += earlier.communities;
   report.members += earlier.members;

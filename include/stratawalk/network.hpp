@@ -14,6 +14,8 @@ using LayerId = std::uint32_t;
 inline constexpr std::size_t kMostNodes = (std::size_t{1} << 31) - 1;
 inline constexpr std::size_t kMostEdges = (std::size_t{1} << 31) - 1;  ///< As listed, with repeats.
 inline constexpr std::size_t kMostLayers = (std::size_t{1} << 16) - 1;
+/// A weight that is a smaller share of its layer's largest is raised to this.
+inline constexpr double kLeastWeightShare = 1e-30;
 
 /// An undirected multiplex in canonical form: equal networks are equal bytes, however they were given.
 ///
@@ -26,7 +28,7 @@ struct Network {
   std::vector<LayerId> state_layer;
   std::vector<std::uint32_t> state_arcs;  ///< State s has arcs [state_arcs[s], state_arcs[s + 1]).
   std::vector<NodeId> arc_target;
-  std::vector<float> arc_weight;  ///< Over the layer's largest, in [1e-30, 1]. Empty when all are 1.
+  std::vector<float> arc_weight;  ///< Over the layer's largest, so up to 1. Empty when all are 1.
 
   /// Edges, summed over layers.
   std::size_t edge_count() const { return arc_target.size() / 2; }

@@ -13,7 +13,8 @@ struct ScanFileOptions {
   std::filesystem::path path;         ///< As for OutputFile.
   std::optional<Format> format = {};  ///< By default from the path.
   std::optional<Shard> shard = {};
-  /// Goes on from the checkpoint, if there is one, and refuses that of another scan.
+  /// A scan always goes on from its own checkpoint. This refuses another's, where the scan would go without
+  /// one.
   bool resume = false;
   std::function<void(std::string_view)> on_note = {};  ///< For people: what became of a checkpoint.
 };

@@ -29,6 +29,8 @@ struct ScanIdentity {
   std::string network;  ///< Counts and a checksum.
   std::string seeds;    ///< Likewise, of the whole scan.
   std::string options;  ///< As NAME=VALUE, a line each.
+  /// What 0.2.0 stored as `network`, which the layers' names always went into. It is not stored any more.
+  std::string network_with_layer_names = {};
 
   /// For people: the first thing that differs, such as `the network`. Empty if nothing does.
   std::string difference(const ScanIdentity& other) const;
@@ -50,7 +52,10 @@ void commit_shard(OutputFile& file, const std::filesystem::path& path, const Sha
 /// Whether `path` is that shard, whole. Throws InputError if it is a shard of another scan.
 bool holds_shard(const std::filesystem::path& path, const ShardLabel& label);
 
-/// Refuses unless `paths` are all the shards of one scan, each once, in any order.
-void join_shards(std::span<const std::string> paths, const std::filesystem::path& output);
+/// Refuses unless `paths` are all the shards of one scan, each once, in any order; or are one checkpoint,
+/// whose finished communities it writes. That needs the scan's `network` for degrees and edges, and for the
+/// names that a checkpoint of 0.2.0 lacks. Returns a warning of what the output lacks, if it does.
+std::string join_shards(std::span<const std::string> paths, const std::filesystem::path& output,
+                        const Network* network = nullptr);
 
 }  // namespace stratawalk

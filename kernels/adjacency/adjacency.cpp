@@ -135,7 +135,9 @@ class Builder {
         Pair& pair = pairs_[slice.buckets[edge.source >> slice.bucket_shift]++];
         pair.key = u64{edge.source} << node_bits_ | edge.target;
         if constexpr (kWeighted) {
-          pair.weight = layer.weights.empty() ? 1 : std::max(layer.weights[i] / heaviest[slice.layer], 1e-30);
+          pair.weight = layer.weights.empty()
+                            ? 1
+                            : std::max(layer.weights[i] / heaviest[slice.layer], kLeastWeightShare);
         }
       }
     });

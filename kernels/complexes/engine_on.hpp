@@ -1,8 +1,8 @@
 // The engine on any executor that also has `team_count(bytes_each)` and `run_teams(work, teams, items)`.
 #pragma once
 
+#include "kernels/common/masked_product.hpp"
 #include "kernels/complexes/search.hpp"
-#include "kernels/local/model/masked_product.hpp"
 
 namespace stratawalk::complexes {
 

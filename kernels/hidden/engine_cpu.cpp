@@ -2,7 +2,6 @@
 #include <array>
 
 #include "kernels/common/cpu_executor.hpp"
-#include "kernels/hidden/crew.hpp"
 #include "kernels/hidden/dense_tally.hpp"
 #include "kernels/hidden/engine_on.hpp"
 
@@ -11,7 +10,7 @@ namespace {
 
 class CpuSchedule : public CpuExecutor {
  public:
-  explicit CpuSchedule(int threads) : CpuExecutor(threads), crew_(threads), tallies_(threads) {}
+  explicit CpuSchedule(int threads) : CpuExecutor(threads), tallies_(threads) {}
 
   /// The optimiser's loops over nodes do too little for threads to pay, short of millions.
   template <class Body>
@@ -110,13 +109,7 @@ class CpuSchedule : public CpuExecutor {
   /// Calls `body(index, worker)` for each index below `count`, on all threads if the work is `large`.
   template <class Body>
   void share_out(bool large, std::size_t count, std::size_t grain, const Body& body) const {
-    const auto run_chunk = [&](std::size_t chunk, int worker) {
-      const std::size_t end = std::min(count, (chunk + 1) * grain);
-      for (std::size_t index = chunk * grain; index < end; ++index) body(index, worker);
-    };
-    const std::size_t chunks = divide_up(count, grain);
-    if (large && threads() > 1) return crew_.run(chunks, run_chunk);
-    for (std::size_t chunk = 0; chunk < chunks; ++chunk) run_chunk(chunk, 0);
+    parallel_for(large ? threads() : 1, count, grain, body);
   }
 
   u32 grain_for(u32 nodes) const { return std::clamp<u32>(nodes / (16 * threads()), 16, kLongestBlock); }
@@ -139,7 +132,6 @@ class CpuSchedule : public CpuExecutor {
     for (u32 at = 0; at < count; ++at) order_[next[moves.due[due_nodes[at]] - 1]++] = due_nodes[at];
   }
 
-  mutable Crew crew_;
   std::vector<DenseTally> tallies_;
   std::vector<Block> blocks_;
   HostArray<u32> order_;

@@ -158,15 +158,15 @@ class Optimiser {
   };
 
   Moves start(const GraphView& graph, u32* community, const Scratch& scratch) {
-    const Moves moves{graph,
-                      community,
-                      scratch.choice.data(),
-                      scratch.volume.data(),
-                      scratch.due.data(),
-                      scratch.woken.data(),
-                      0,
-                      true,
-                      false};
+    const Moves moves{.graph = graph,
+                      .community = community,
+                      .choice = scratch.choice.data(),
+                      .volume = scratch.volume.data(),
+                      .due = scratch.due.data(),
+                      .woken = scratch.woken.data(),
+                      .salt = 0,
+                      .all_due = true,
+                      .wakes = false};
     schedule_.for_each_adding(graph.nodes, [=] SW_HD(std::size_t node) {
       moves.choice[node] = community[node];
       add_to(moves.volume[community[node]], moves.graph.rows[node].volume);
@@ -222,13 +222,17 @@ class Optimiser {
   static constexpr int kMostLeidenPasses = 3;
   static constexpr double kWorthAnotherPass = 1e-3;
 
-  /// For the moves on the graph itself, on merged graphs, and on the way back.
+  /// Sweeps end once one gains less than this: on the graph itself, on merged graphs, and on the way back.
+  /// They decide results. `bench/hidden.py` shows what they cost in quality beside igraph and Infomap.
   struct Tolerance {
     double first, merged, last;
   };
   static Tolerance tolerance_of(Objective objective) {
-    if (objective == Objective::map_equation) return {1e-2, 3e-3, 5e-3};
-    return objective == Objective::modularity ? Tolerance{3e-3, 1e-4, 1e-3} : Tolerance{3e-3, 1e-5, 5e-4};
+    constexpr Tolerance kLouvain{.first = 3e-3, .merged = 1e-4, .last = 1e-3};
+    constexpr Tolerance kLeiden{.first = 3e-3, .merged = 1e-5, .last = 5e-4};
+    constexpr Tolerance kInfomap{.first = 1e-2, .merged = 3e-3, .last = 5e-3};
+    if (objective == Objective::map_equation) return kInfomap;
+    return objective == Objective::modularity ? kLouvain : kLeiden;
   }
 
   u32 draw() { return random_words(key_, draws_++, 0, 0, 0).x; }

@@ -49,7 +49,7 @@ struct BatchView {
   const u32* seeds;
 };
 
-/// All that a walker's path depends on, besides its key and the model.
+/// All that a walker's path depends on, besides its key and the transitions.
 struct Chances {
   u32 salt = 0;      ///< From the random seed.
   u32 survival = 0;  ///< The chance, in 2^-32, that a cascade goes on after a move.
@@ -65,11 +65,11 @@ struct Plan {
   bool exact = false;
   Chances chances;
   double tolerance = 0;
-  u32 passes = 0;                  ///< Enough plain passes of the iteration for that tolerance.
-  float seed_weight = 0;           ///< The share of the score that one visit by every cascade gives.
-  u32 scales = 0;                  ///< The refined cut's values of γ, from the broadest. 0 for another cut.
-  u32 core_scale = 0;              ///< The one that stands in for a blurred first, or 0.
-  bool nested = false;             ///< Whether to report every scale.
+  u32 passes = 0;         ///< Enough plain passes of the iteration for that tolerance.
+  float seed_weight = 0;  ///< The share of the score that one visit by every cascade gives.
+  u32 scales = 0;         ///< The refined cut's values of γ, from the broadest. 0 for another cut.
+  u32 core_scale = 0;     ///< The scale whose community replaces a blurred broadest one. 0: none does.
+  bool nested = false;    ///< Whether to report every scale.
   std::vector<float> size_factor;  ///< |C|^-γ, by size and then by scale.
   Counting counting = Counting::best;
 };

@@ -33,11 +33,16 @@ class CpuEngine final : public PreparedEngine<CpuExecutor> {
 
   BatchLimits prepare(const Plan& plan) override {
     build_for(plan);
-    const u32 groups = plan.exact && !PowerIteration::sweeps_in_place(model()) ? 1 : 4 * threads();
-    const u64 least_keys = u64{PowerIteration::kWidth} * model().nodes;
-    return {groups * PowerIteration::kWidth * (plan.exact ? 1 : 4),
-            static_cast<u32>(std::clamp<u64>(plan.exact ? least_keys * threads() : 0, 1U << 19, 1U << 24)),
-            static_cast<u32>(threads())};
+    // A batch gives each thread several turns, so that threads end it at about the same time.
+    constexpr u32 kTurns = 4, kWalksInTurn = 64;
+    constexpr u32 kLeastKeys = 1U << 19, kMostKeys = 1U << 24;
+    const auto teams = static_cast<u32>(threads());
+    if (!plan.exact) return {kTurns * kWalksInTurn * teams, kLeastKeys, teams};
+    // Exact scores come a vector's width at a time: for each thread, or on a large network for all together.
+    const u32 vectors = PowerIteration::sweeps_in_place(model()) ? kTurns * teams : 1;
+    const u64 keys_without_cut = u64{PowerIteration::kWidth} * model().nodes * teams;
+    return {vectors * PowerIteration::kWidth,
+            static_cast<u32>(std::clamp<u64>(keys_without_cut, kLeastKeys, kMostKeys)), teams};
   }
 
   Answers answer(const Plan& plan, const Batch& batch) override {
@@ -69,7 +74,9 @@ class CpuEngine final : public PreparedEngine<CpuExecutor> {
       paths_.reset();
       moves_ = queries_ = 0;
     }
-    const u64 each = queries_ == 0 ? batch.most_visits / 16 : moves_ / queries_;  // Seldom are fewer drawn.
+    // Before any query has been walked, this is a low guess at the moves that the push leaves to be drawn.
+    constexpr u32 kVisitsPerDrawnMove = 16;
+    const u64 each = queries_ == 0 ? batch.most_visits / kVisitsPerDrawnMove : moves_ / queries_;
     const u64 coming = each * (batch.queries.size() + batch.following);
     if (!paths_ && KeptPaths::would_repay(model(), chances_, std::max(moves_, coming)))
       paths_.emplace(walk(), chances_, executor_);
@@ -93,10 +100,11 @@ class CpuEngine final : public PreparedEngine<CpuExecutor> {
 
   /// Answers the queries for which local push is cheaper, and returns the others.
   std::vector<u32> push(const Plan& plan, const BatchView& batch, Answers& answers) {
+    if (!weighed_) weighed_ = transitions();
     std::vector<u8> pushed(batch.size);
     parallel_for(threads(), batch.size, 1, [&](std::size_t index, int thread) {
       Worker& own = worker(thread);
-      if (!own.push.run(model(), plan, batch, batch.queries[index])) return;
+      if (!own.push.run(weighed_->view, plan, batch, batch.queries[index])) return;
       pushed[index] = 1;
       own.cutter.cut(plan, batch, index, kExactTotals, answers, [&](const Candidates& candidates) {
         u64 squares = 0;
@@ -113,7 +121,11 @@ class CpuEngine final : public PreparedEngine<CpuExecutor> {
   }
 
   void iterate(const Plan& plan, const BatchView& batch, std::span<const u32> queries, Answers& answers) {
-    if (!matrix_ && !queries.empty()) matrix_.emplace(model(), threads());
+    if (!matrix_ && !queries.empty()) {
+      const TieView& ties = model().ties;
+      matrix_.emplace(model(), in_arcs().view, neighbourly_order(model().nodes, ties.begin, ties.target),
+                      threads());
+    }
     constexpr std::size_t kWidth = PowerIteration::kWidth;
     const std::size_t groups = divide_up(queries.size(), kWidth);
     const bool apart = PowerIteration::sweeps_in_place(model());
@@ -135,6 +147,7 @@ class CpuEngine final : public PreparedEngine<CpuExecutor> {
   }
 
   std::vector<std::unique_ptr<Worker>> workers_;
+  std::optional<Owned<CpuExecutor, Transitions>> weighed_;
   std::optional<OrderedMatrix> matrix_;
   Chances chances_;
   u64 moves_ = 0, queries_ = 0;  ///< So far, with those chances.

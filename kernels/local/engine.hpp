@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "kernels/local/batch.hpp"
-#include "kernels/local/model/model.hpp"
+#include "kernels/local/build/model.hpp"
 #include "stratawalk/network.hpp"
 
 namespace stratawalk {

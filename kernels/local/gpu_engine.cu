@@ -3,7 +3,7 @@
 
 #include "kernels/cuda/module.hpp"
 #include "kernels/cuda/sparse.cuh"
-#include "kernels/local/model/gpu_products.cuh"
+#include "kernels/local/build/gpu_products.cuh"
 #include "kernels/local/team_engine.hpp"
 
 namespace stratawalk {
@@ -55,11 +55,11 @@ class GpuDevice : public GpuExecutor {
 
   bool drives_display() const { return gpu_attribute(cudaDevAttrKernelExecTimeout) != 0; }
 
-  DenseProduct product(const ModelView& model, const float* inflow, const float* input, float* output,
+  DenseProduct product(const Transitions& model, const InArcs& in, const float* input, float* output,
                        u32 width) const {
     if (!sparse_) sparse_.emplace(*this);
     return {*sparse_,
-            {model.states, model.states, model.arcs, model.state_arcs, model.arc_state, inflow},
+            {model.states, model.states, model.arcs, in.begin, in.source, in.chance},
             input,
             output,
             width};

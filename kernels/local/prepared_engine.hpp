@@ -3,8 +3,8 @@
 
 #include <optional>
 
+#include "kernels/local/build/build.hpp"
 #include "kernels/local/engine.hpp"
-#include "kernels/local/model/build.hpp"
 #include "kernels/local/walk/tables.hpp"
 
 namespace stratawalk {
@@ -35,13 +35,16 @@ class PreparedEngine : public Engine {
  protected:
   const ModelView& model() const { return model_.view(); }
 
+  Owned<Executor, Transitions> transitions() const { return model_.transitions(executor_); }
+  Owned<Executor, InArcs> in_arcs() const { return model_.in_arcs(executor_); }
+
   void build_for(const Plan& plan) {
     if (plan.scales > 0) model_.weigh_ties(executor_);
     if (!plan.exact) walk();
   }
 
   const WalkView& walk() {
-    if (!walk_) walk_.emplace(executor_, model());
+    if (!walk_) walk_.emplace(executor_, model_.transitions(executor_).view);
     return walk_->view();
   }
 

@@ -8,7 +8,7 @@
 //   fast_words()                        the most shared memory that a team can have
 //   resident_teams<Work>(fast_words)    how many teams run at once
 //   run_teams(work, teams, items, fast_words)    work(team, team's number, item, fast memory) for each item
-//   product(model, inflow, input, output, width)    an object whose run() multiplies by those arcs' values
+//   product(model, in, input, output, width)     an object whose run() multiplies by those arcs' chances
 #pragma once
 
 #include <bit>
@@ -39,7 +39,7 @@ struct WalkWork {
   RankingView ranking;
   u32 first_query = 0;
   u64* scratch = nullptr;
-  u32* waiting = nullptr;
+  u32* residual = nullptr;
   u32* global_tables = nullptr;
 
   u32 fast_words() const { return kCounterWords + (kIsGlobal ? 0 : table_words); }
@@ -50,7 +50,7 @@ struct WalkWork {
     u32* table = kIsGlobal ? global_tables + u64{number} * table_words : fast + kCounterWords;
     walk_and_select<kCounting != Counting::shared_hashed>(
         team, job, first_query + item, table, table_words, *reinterpret_cast<TeamCounters*>(fast), layout,
-        scratch + number * layout.words(), waiting + number * layout.push.waiting_words(), ranking);
+        scratch + number * layout.words(), residual + number * layout.push.residual_words(), ranking);
   }
 };
 
@@ -86,9 +86,9 @@ struct RefineWork {
   BatchView batch;
   RankingView ranking;
   u32 most_keys;
-  Candidate* candidates;
-  float* changes;
-  u32* tables;
+  Candidate* candidates = nullptr;
+  float* changes = nullptr;
+  u32* tables = nullptr;
 
   SW_HD u64 table_words() const { return 2 * u64{HashedTies::slots_for(most_keys)}; }
 
@@ -116,18 +116,19 @@ class TeamEngine final : public PreparedEngine<Device> {
 
   BatchLimits prepare(const Plan& plan) override {
     this->build_for(plan);
-    if (plan.exact && inflow_.size() == 0) transpose();
+    if (plan.exact && !in_) in_ = this->in_arcs();
     // A key is held twice to sort it. That takes a quarter of the memory, and leaves the rest for scratch.
     const u64 room = device().free_bytes() / 8 / sizeof(u64);
     const auto keys = static_cast<u32>(std::min<u64>(kUsualKeys, room));
-    if (plan.exact) return {std::clamp(keys / 64, 1U, 1024U), keys};
-    return {std::clamp(keys / 64, 1U, 8192U), keys,
-            device().template resident_teams<WalkWork<Counting::shared_hashed>>(kCounterWords),
+    const u32 queries =
+        std::clamp(keys / kKeysPerQuery, 1U, u32{plan.exact ? kMostExactQueries : kMostWalks});
+    if (plan.exact) return {queries, keys};
+    return {queries, keys, device().template resident_teams<WalkWork<Counting::shared_hashed>>(kCounterWords),
             static_cast<u32>(std::min<u64>(kMostKeys, room))};
   }
 
   void finish() override {
-    waiting_ = {};
+    residual_ = {};
     device().trim();
   }
 
@@ -192,20 +193,20 @@ class TeamEngine final : public PreparedEngine<Device> {
   template <class Work>
   void run_walks(Work work, const Batch& batch) {
     const u32 queries = work.job.batch.size;
-    const u64 waiting_words = work.layout.push.waiting_words();
+    const u64 residual_words = work.layout.push.residual_words();
     const u64 bytes_each =
-        work.layout.words() * sizeof(u64) + (waiting_words + work.global_table_words()) * sizeof(u32);
-    const u32 teams = teams_for<Work>(queries, work.fast_words(), bytes_each, waiting_.size() * sizeof(u32));
-    const u64 wanted = teams * waiting_words;
+        work.layout.words() * sizeof(u64) + (residual_words + work.global_table_words()) * sizeof(u32);
+    const u32 teams = teams_for<Work>(queries, work.fast_words(), bytes_each, residual_.size() * sizeof(u32));
+    const u64 wanted = teams * residual_words;
     // What an earlier batch left is reused, unless its unwanted part takes room that this one may need.
-    if (waiting_.size() < wanted || (waiting_.size() - wanted) * sizeof(u32) > device().free_bytes() / 2) {
-      waiting_ = {};
-      waiting_ = device().template zeros<u32>(wanted);
+    if (residual_.size() < wanted || (residual_.size() - wanted) * sizeof(u32) > device().free_bytes() / 2) {
+      residual_ = {};
+      residual_ = device().template zeros<u32>(wanted);
     }
     const auto scratch = device().template allocate<u64>(teams * work.layout.words());
     const auto tables = device().template allocate<u32>(teams * work.global_table_words());
     work.scratch = scratch.data();
-    work.waiting = waiting_.data();
+    work.residual = residual_.data();
     work.global_tables = tables.data();
     const u64 in_launch = u64{teams} * std::max(1U, kStepsInLaunch / batch.most_steps);
     for (u64 first = 0; first < queries; first += in_launch) {
@@ -215,20 +216,8 @@ class TeamEngine final : public PreparedEngine<Device> {
     }
   }
 
-  void transpose() {
-    const ModelView model = this->model();
-    inflow_ = device().template allocate<float>(model.arcs);
-    float* inflow = inflow_.data();
-    device().for_each_row(model.states, [=] SW_HD(u32 state, typename Device::Lane lane) {
-      for (u32 arc = model.state_arcs[state] + lane.index; arc < model.state_arcs[state + 1];
-           arc += lane.count) {
-        inflow[arc] = model.inflow(arc, state);
-      }
-    });
-  }
-
   void iterate(const Plan& plan, const BatchView& batch, const RankingView& ranking) {
-    const ModelView model = this->model();
+    const Transitions model = this->model();
     const u64 column_bytes =
         (2 * u64{model.states} + model.nodes) * sizeof(float) + 2 * u64{model.nodes} * sizeof(u64);
     std::size_t width = std::min(kMostColumns, std::bit_ceil(batch.size));
@@ -240,7 +229,7 @@ class TeamEngine final : public PreparedEngine<Device> {
     float* leaving = leaving_array.data();
     float* arrived = arrived_array.data();
     float* scores = score_array.data();
-    const auto product = device().product(model, inflow_.data(), leaving, arrived, static_cast<u32>(width));
+    const auto product = device().product(model, in_->view, leaving, arrived, static_cast<u32>(width));
     const float seed_weight = plan.seed_weight;
     const auto survival = static_cast<float>(plan.chances.survival * 0x1p-32);
 
@@ -271,7 +260,7 @@ class TeamEngine final : public PreparedEngine<Device> {
               Level* levels) {
     const auto size_factor = device().share(plan.size_factor);
     const Scales scales{size_factor.data(), plan.scales, plan.core_scale, plan.nested};
-    RefineWork work{this->model().ties, scales, levels, batch, ranking, most_keys, nullptr, nullptr, nullptr};
+    RefineWork work{this->model().ties, scales, levels, batch, ranking, most_keys};
     const u32 teams = teams_for<RefineWork>(
         batch.size, 0,
         most_keys * (sizeof(Candidate) + 2 * sizeof(float)) + work.table_words() * sizeof(u32));
@@ -307,6 +296,10 @@ class TeamEngine final : public PreparedEngine<Device> {
   }
 
  private:
+  /// A query's other arrays are small beside so many keys.
+  static constexpr u32 kKeysPerQuery = 64;
+  /// Enough to fill any GPU several times over, and few enough for progress to show.
+  static constexpr u32 kMostWalks = 8192, kMostExactQueries = 1024;
   static constexpr u32 kUsualKeys = 1U << 22;
   static constexpr u32 kMostKeys = 1U << 27;
   /// A logged visit takes 16 bytes of a team's memory. A walk of the default length makes under half as many.
@@ -327,9 +320,9 @@ class TeamEngine final : public PreparedEngine<Device> {
         std::clamp<u64>(affordable, 1, std::min(items, device().template resident_teams<Work>(fast_words))));
   }
 
-  typename Device::template Array<float> inflow_;
+  std::optional<Owned<Device, InArcs>> in_;
   /// The push's mass by team and state. Each query leaves its part zero, so a scan zeroes it only once.
-  typename Device::template Array<u32> waiting_;
+  typename Device::template Array<u32> residual_;
 };
 
 }  // namespace stratawalk

@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 #include <hwy/targets.h>
 
-#include "host/coexpress/checks.hpp"
+#include "host/coexpress/canary.hpp"
 #include "host/core/random_stream.hpp"
 #include "kernels/coexpress/screen_on.hpp"
 #include "kernels/common/cpu_executor.hpp"

@@ -8,10 +8,10 @@
 #include <random>
 #include <set>
 
-#include "host/complexes/checks.hpp"
+#include "host/complexes/canary.hpp"
 #include "host/complexes/patterns.hpp"
 #include "host/complexes/pool.hpp"
-#include "host/local/checks.hpp"
+#include "host/device/check_case.hpp"
 #include "kernels/complexes/engine_on.hpp"
 #include "stratawalk/error.hpp"
 #include "tests/support/workspace.hpp"

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "host/core/random_stream.hpp"
-#include "host/local/checks.hpp"
+#include "host/local/canary.hpp"
 #include "stratawalk/coexpress.hpp"
 #include "stratawalk/complexes.hpp"
 #include "stratawalk/hidden.hpp"
@@ -225,7 +225,7 @@ TEST_F(Fallback, ADemandedGpuFailsWithTheCauseAndTheRemedy) {
       });
       ADD_FAILURE() << "step " << step << " failed unnoticed";
     } catch (const std::runtime_error& error) {
-      const std::string_view text = error.what();
+      const std::string text = spell_options(error.what(), Spelling::flag);
       if (!text.starts_with("--device cuda: no usable GPU: CUDA: ")) messages.emplace(text);
     }
     EXPECT_THAT(warnings, testing::IsEmpty());

@@ -3,7 +3,7 @@
 #include <sys/wait.h>
 
 #include "host/device/gpu.hpp"
-#include "host/local/checks.hpp"
+#include "host/local/canary.hpp"
 #include "stratawalk/generate.hpp"
 #include "tests/emulator/emulated.hpp"
 #include "tests/local/reference.hpp"

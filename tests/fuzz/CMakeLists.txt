@@ -4,10 +4,10 @@ project(stratawalk_fuzz LANGUAGES CXX)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-find_package(OpenMP REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(EXPAT REQUIRED)
 find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
@@ -15,12 +15,14 @@ add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,und
 add_link_options(-fsanitize=fuzzer,address,undefined)
 
 set(root ${PROJECT_SOURCE_DIR}/../..)
-file(GLOB sources CONFIGURE_DEPENDS ${root}/host/io/read/*.cpp ${root}/host/network/*.cpp ${root}/kernels/adjacency/*.cpp)
-add_library(readers STATIC ${sources} ${root}/host/run.cpp ${root}/host/io/output_file.cpp
-  ${root}/host/io/text_output.cpp ${root}/host/io/edge_list_writer.cpp ${root}/tests/support/parser_checks.cpp)
+file(GLOB sources CONFIGURE_DEPENDS
+  ${root}/host/io/*/*.cpp ${root}/host/core/*.cpp ${root}/kernels/adjacency/*.cpp ${root}/kernels/common/*.cpp)
+add_library(readers STATIC ${sources} ${root}/tests/support/parser_checks.cpp)
+find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+target_include_directories(readers SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
 target_include_directories(readers PUBLIC ${root} ${root}/include)
 target_compile_definitions(readers PRIVATE STRATAWALK_VERSION="fuzz")
-target_link_libraries(readers PUBLIC OpenMP::OpenMP_CXX ZLIB::ZLIB EXPAT::EXPAT fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(readers PUBLIC ZLIB::ZLIB isal EXPAT::EXPAT fmt::fmt hwy::hwy nlohmann_json::nlohmann_json)
 
 # Each folder of samples names a parser, and gives its fuzzer a start.
 file(GLOB parsers RELATIVE ${PROJECT_SOURCE_DIR}/samples CONFIGURE_DEPENDS samples/*)

@@ -1,13 +1,13 @@
 // Every kernel against its CPU twin, on inputs small enough for the emulator under the sanitizers.
 #include <gtest/gtest.h>
 
-#include "host/coexpress/checks.hpp"
-#include "host/complexes/checks.hpp"
+#include "host/coexpress/canary.hpp"
+#include "host/complexes/canary.hpp"
 #include "host/complexes/placement.hpp"
 #include "host/core/random_stream.hpp"
-#include "host/hidden/checks.hpp"
+#include "host/hidden/canary.hpp"
 #include "host/hidden/link_communities.hpp"
-#include "host/local/checks.hpp"
+#include "host/local/canary.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace stratawalk::test {

@@ -2,11 +2,10 @@
 #include <hwy/targets.h>
 
 #include "host/device/fallback.hpp"
-#include "host/hidden/checks.hpp"
+#include "host/hidden/canary.hpp"
 #include "host/hidden/link_communities.hpp"
 #include "kernels/common/cpu_executor.hpp"
 #include "kernels/common/team.hpp"
-#include "kernels/hidden/crew.hpp"
 #include "kernels/hidden/engine_on.hpp"
 #include "kernels/hidden/hash_tally.hpp"
 #include "stratawalk/error.hpp"
@@ -170,15 +169,6 @@ TEST(Engines, ThreadsChangeNothing) {
     EXPECT_TRUE(make_cpu_engine(graph, 1)->cluster(objective, 1, 1) ==
                 make_cpu_engine(graph, 2)->cluster(objective, 1, 1));
   }
-}
-
-TEST(Engines, ACrewRunsEachTaskOnceAndPassesOnFailure) {
-  Crew crew(4);
-  std::vector<int> calls(7);
-  for (int loop = 0; loop < 5000; ++loop)
-    crew.run(calls.size(), [&](std::size_t index, int) { ++calls[index]; });
-  EXPECT_THAT(calls, testing::Each(5000));
-  EXPECT_THROW(crew.run(9, [](std::size_t, int) { throw std::bad_alloc(); }), std::bad_alloc);
 }
 
 TEST(Engines, VectorInstructionsChangeNothing) {

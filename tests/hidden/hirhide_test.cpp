@@ -281,7 +281,10 @@ TEST(HiddenCommand, WritesEveryFormat) {
                   "community\tnode\tstratum\tlevel\tparent\tsize\tmodularity\thiddenness\treproducibility\n"
                   "S1.L1.C1\t007\t1\t1\tNA\t3\t0.178571\t0\t1\n"));
   EXPECT_THAT(output("gmt"), HasSubstr("reproducibility=1\t007\tIL-1β\tNA\nS1.L1.C2\t"));
-  EXPECT_THAT(output("graphml"), HasSubstr("hiddenness"));
+  workspace.write("found.graphml", output("graphml"));
+  EXPECT_THAT(workspace.read("found.graphml"), HasSubstr("hiddenness"));
+  EXPECT_EQ(workspace.shell("stratawalk convert found.graphml | cut -f 1,2").out,
+            "source\ttarget\n007\tIL-1β\n007\tNA\nIL-1β\tNA\nx\ty\nx\tz\"\ny\tz\"\n");
   const auto json = nlohmann::json::parse(output("json"));
   EXPECT_EQ(json["communities"][1]["members"], nlohmann::json({"x", "y", "z\""}));
   EXPECT_EQ(json["parameters"]["base"], "louvain");

@@ -49,7 +49,13 @@ TEST_F(LocalCommands, WriteEachFormat) {
   EXPECT_EQ(nlohmann::json::parse(
                 run("local", "--seed HMMR --nested --format json").out)["communities"][0]["level"],
             1);
-  EXPECT_THAT(run("local", "--seed HMMR --format graphml").out, HasSubstr("</graphml>"));
+  run("local", "--seed IL-1β -o one.graphml");
+  EXPECT_THAT(
+      space
+          .shell(
+              "stratawalk convert one.graphml | tail -n +2 | cut -f 1,2 | tr '\\t' '\\n' | LC_ALL=C sort -u")
+          .out,
+      "007\nIL-1β\nheat shock 70\n");
 
   EXPECT_EQ(
       run("scan", "--cut top:2 --layer-weight ppi=2 --layer-weight pathways=0.5 --quiet -o all.json").err,

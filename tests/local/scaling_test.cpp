@@ -5,7 +5,7 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "host/local/checks.hpp"
+#include "host/local/canary.hpp"
 #include "host/local/scan.hpp"
 #include "stratawalk/error.hpp"
 #include "stratawalk/scan_file.hpp"
@@ -176,7 +176,27 @@ TEST_F(Scaling, ResumingRefusesAnotherScanAndKeepsTheCheckpoint) {
   EXPECT_EQ(space.read("out.gmt.resume"), "my notes");
   space.write("out.gmt.resume", kept);
   EXPECT_EQ(scan_to("out.gmt", false).resumed, 0);
-  EXPECT_THAT(space.files(), ElementsAre("out.gmt"));
+  EXPECT_EQ(space.read("out.gmt.resume"), kept);
+}
+
+TEST_F(Scaling, AScanGoesOnFromItsOwnCheckpointUnaskedWhateverItsLayersAreCalled) {
+  scan_to("whole.gmt", false);
+  EXPECT_THROW(scan_to("out.gmt", true, 2), std::logic_error);
+  sample.network.layer_names[0] = "hub renamed";
+  EXPECT_GT(scan_to("out.gmt", false).resumed, 0);
+  EXPECT_EQ(space.read("out.gmt"), space.read("whole.gmt"));
+  EXPECT_THAT(space.files(), ElementsAre("out.gmt", "whole.gmt"));
+}
+
+TEST_F(Scaling, ACheckpointGivesUpItsFinishedCommunities) {
+  scan_to("whole.gmt", false);
+  EXPECT_THROW(scan_to("out.tsv", true, 2), std::logic_error);
+  const std::string warning = join_shards(std::vector{space.path("out.tsv.resume")}, space.path("some.gmt"));
+  const std::string some = space.read("some.gmt");
+  const auto finished = std::ranges::count(some, '\n');
+  EXPECT_GT(finished, 0);
+  EXPECT_THAT(space.read("whole.gmt"), testing::StartsWith(some));
+  EXPECT_THAT(warning, testing::EndsWith(fmt::format("; {} are missing", sets.size() - finished)));
 }
 
 TEST_F(Scaling, AnotherVersionIsAnotherScan) {

@@ -3,9 +3,9 @@
 #include <hwy/targets.h>
 
 #include "host/local/planner.hpp"
+#include "kernels/local/build/build.hpp"
 #include "kernels/local/engine.hpp"
 #include "kernels/local/exact/cpu_push.hpp"
-#include "kernels/local/model/build.hpp"
 #include "kernels/local/walk/cpu_walker.hpp"
 #include "stratawalk/generate.hpp"
 #include "stratawalk/read.hpp"
@@ -33,7 +33,7 @@ TEST(Model, TablesHoldTheFormulasProbabilities) {
     const DenseModel dense(network, options);
     const CpuExecutor executor(1);
     const Model model(executor, network, WeightedNetwork(network, options).settings());
-    const WalkTables tables(executor, model.view());
+    const WalkTables tables(executor, model.transitions(executor).view);
     for (u32 state = 0; state < model.view().states; ++state) {
       const StateRow row = tables.view().rows[state];
       const LayerId layer = network.state_layer[state];
@@ -139,7 +139,7 @@ TEST(Scores, AreTheSameFromKeptPathsOnEveryInstructionSet) {
     const WeightedNetwork weighted(network, {});
     const CpuExecutor executor(2);
     const Model model(executor, network, weighted.settings());
-    const WalkTables tables(executor, model.view());
+    const WalkTables tables(executor, model.transitions(executor).view);
     LocalOptions search = options_with(Method::walk);
     search.walkers = shape.layers > 2 ? 512 : 8;
     Planner planner(weighted, search, 5);
@@ -230,7 +230,8 @@ TEST(Scores, PushIsTakenOnlyWhereMassStaysLocal) {
     Batch batch;
     planner.add(every_seed(network)[0], batch);
     const BatchView view{1, batch.queries.data(), batch.starts.data(), batch.seeds.data()};
-    EXPECT_EQ(LocalPush().run(model.view(), planner.plan(), view, batch.queries[0]), mixing == 0);
+    EXPECT_EQ(LocalPush().run(model.transitions(executor).view, planner.plan(), view, batch.queries[0]),
+              mixing == 0);
   }
 }
 
@@ -239,7 +240,8 @@ TEST(Scores, PushMatchesTheDenseSeries) {
   const WeightedNetwork weighted(network, kModels[3]);
   const CpuExecutor executor(1);
   const Model model(executor, network, weighted.settings());
-  ModelView within_a_large_network = model.view();
+  const auto weighed = model.transitions(executor);
+  Transitions within_a_large_network = weighed.view;
   within_a_large_network.arcs *= 1000;
   Planner planner(weighted, options_with(Method::exact), 1);
   LocalPush push;

@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "host/local/checks.hpp"
+#include "host/local/canary.hpp"
 #include "stratawalk/generate.hpp"
 #include "tests/local/reference.hpp"
 #include "tests/support/workspace.hpp"
@@ -67,8 +67,8 @@ class HostDevice : public CpuExecutor {
   }
 
   struct Product {
-    ModelView model;
-    const float* inflow;
+    Transitions model;
+    InArcs in;
     const float* input;
     float* output;
     u32 width;
@@ -76,16 +76,16 @@ class HostDevice : public CpuExecutor {
     void run() const {
       for (u32 cell = 0; cell < model.states * width; ++cell) {
         double sum = 0;
-        for (u32 arc = model.state_arcs[cell / width]; arc < model.state_arcs[cell / width + 1]; ++arc) {
-          sum += inflow[arc] * input[model.arc_state[arc] * width + cell % width];
+        for (u32 arc = in.begin[cell / width]; arc < in.begin[cell / width + 1]; ++arc) {
+          sum += in.chance[arc] * input[in.source[arc] * width + cell % width];
         }
         output[cell] = static_cast<float>(sum);
       }
     }
   };
-  Product product(const ModelView& model, const float* inflow, const float* input, float* output,
+  Product product(const Transitions& model, const InArcs& in, const float* input, float* output,
                   u32 width) const {
-    return {model, inflow, input, output, width};
+    return {model, in, input, output, width};
   }
 
  private:

@@ -35,6 +35,13 @@ std::vector<std::string_view> connected_names(const Network& network) {
   return names;
 }
 
+std::vector<std::string_view> target_names(const Network& network) {
+  std::vector<std::string_view> names;
+  names.reserve(network.arc_target.size());
+  for (const NodeId target : network.arc_target) names.emplace_back(network.node_names[target]);
+  return names;
+}
+
 void check_round_trip(const ReadResult& read) {
   const std::string path =
       std::filesystem::temp_directory_path() / fmt::format("stratawalk-check-{}", getpid());
@@ -44,7 +51,8 @@ void check_round_trip(const ReadResult& read) {
   const Network back = read_network({path}, {.threads = 1}).network;
   std::filesystem::remove(path);
   if (connected_names(back) != connected_names(read.network) || back.state_arcs != read.network.state_arcs ||
-      back.state_layer != read.network.state_layer || back.arc_weight != read.network.arc_weight) {
+      back.state_layer != read.network.state_layer || target_names(back) != target_names(read.network) ||
+      back.arc_weight != read.network.arc_weight) {
     throw std::logic_error("convert changed the network");
   }
 }

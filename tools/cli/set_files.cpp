@@ -14,7 +14,11 @@ void say_how_many(const std::string& path, const std::vector<NamedSet>& sets, co
       sets, [&](const NamedSet& set) { return std::ranges::any_of(set.members, is_present); });
   const std::string line =
       fmt::format("{}: {} sets, {} with a member in the network", path, sets.size(), present);
-  present > 0 ? console.say(line) : console.warn(line);
+  if (present > 0) {
+    console.say(line);
+  } else {
+    console.warn(line);
+  }
 }
 
 }  // namespace

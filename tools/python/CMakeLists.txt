@@ -9,7 +9,7 @@ set(package ${PROJECT_BINARY_DIR}/python/stratawalk)
 file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp)
 nanobind_add_module(stratawalk_python NB_SUPPRESS_WARNINGS ${core_sources})
 set_target_properties(stratawalk_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
-target_link_libraries(stratawalk_python PRIVATE stratawalk OpenMP::OpenMP_CXX)
+target_link_libraries(stratawalk_python PRIVATE stratawalk)
 target_link_options(stratawalk_python PRIVATE LINKER:--exclude-libs,ALL)
 add_custom_command(TARGET stratawalk_python POST_BUILD
   COMMAND ${Python_EXECUTABLE} ${PROJECT_SOURCE_DIR}/cmake/write_stubs.py ${package})

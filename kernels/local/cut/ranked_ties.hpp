@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/local/batch.hpp"
-#include "kernels/local/model/model.hpp"
+#include "kernels/local/build/model.hpp"
 
 namespace stratawalk {
 

@@ -5,10 +5,17 @@
 #pragma once
 
 #include "kernels/local/batch.hpp"
+#include "kernels/local/build/model.hpp"
 #include "kernels/local/cut/ranked_ties.hpp"
-#include "kernels/local/model/model.hpp"
 
 namespace stratawalk {
+
+// These two decide which communities count as blurred. `bench/local.py quality` measures a change to them,
+// and docs/local-performance.md says which of its networks they were chosen on.
+/// A core with no more than this share of the broad set's cohesion asks for no sharpness.
+constexpr float kHarmlessCoreCohesion = 0.6F;
+/// Beyond that, each further share of it asks for so much.
+constexpr float kSharpnessPerCohesion = 0.2F;
 
 /// A team's record of one ranked node.
 struct Candidate {
@@ -78,7 +85,7 @@ struct Refiner {
     const float whole = cohesion(real(broad.inside), real(broad.volume));
     const float part =
         cohesion(real(candidates[core - 1].prefix_inside), real(candidates[core - 1].prefix_volume));
-    return sharpness(team) * whole < 0.2F * (part - 0.6F * whole);
+    return sharpness(team) * whole < kSharpnessPerCohesion * (part - kHarmlessCoreCohesion * whole);
   }
 
   template <class Team>
@@ -89,21 +96,29 @@ struct Refiner {
     });
   }
 
-  /// The objective, as a word that orders as it does, followed by a rank: the lowest wins a tie.
-  /// `inside` counts each inner tie from both ends.
-  SW_HD u64 merit(float inside, float volume, float size_factor, u32 rank) const {
-    const u32 bits = bits_as<u32>(cohesion(inside, volume) * size_factor);
-    const u32 ordered = bits ^ ((0U - (bits >> 31)) | 1U << 31);
+  /// The objective, as a word that orders as it does, followed by a rank: of equal sets, the lowest rank
+  /// wins. `inside` counts each inner tie from both ends.
+  SW_HD u64 objective(float inside, float volume, float size_factor, u32 rank) const {
     // A set without a tie comes last, or a leaf would rather join a stranger than its hub.
-    return u64{ordered & (0U - u32{bits_as<std::int32_t>(inside) > 0})} << 32 | ~rank;
+    const bool has_tie = bits_as<std::int32_t>(inside) > 0;
+    const u32 value = either(has_tie, ordered_bits(cohesion(inside, volume) * size_factor), 0U);
+    return u64{value} << 32 | ~rank;
+  }
+
+  /// A word that orders as the float does: a negative one has all its bits flipped, and any other its sign.
+  SW_HD static u32 ordered_bits(float value) {
+    constexpr u32 kSign = 1U << 31;
+    const u32 bits = bits_as<u32>(value);
+    const u32 if_negative = 0U - (bits >> 31);
+    return bits ^ (if_negative | kSign);
   }
 
   SW_HD float size_factor(u32 size, u32 scale = 0) const {
     return scales.size_factor[size * scales.count + scale];
   }
 
-  SW_HD u64 merit(const Sums& set, u32 rank, u32 scale = 0) const {
-    return merit(real(set.inside), real(set.volume), size_factor(set.size, scale), rank);
+  SW_HD u64 objective(const Sums& set, u32 rank, u32 scale = 0) const {
+    return objective(real(set.inside), real(set.volume), size_factor(set.size, scale), rank);
   }
 
   /// Sets each candidate's link to the weight of its ties to the ranks under `below(rank)`.
@@ -135,7 +150,8 @@ struct Refiner {
   SW_HD u32 best_prefix(const Team& team, u32 longest, u32 scale) const {
     const u64 best = team.largest(longest - seeds, [&](u32 index) {
       const u32 last = seeds + index;
-      return merit({candidates[last].prefix_inside, candidates[last].prefix_volume, last + 1}, last, scale);
+      return objective({candidates[last].prefix_inside, candidates[last].prefix_volume, last + 1}, last,
+                       scale);
     });
     return ~static_cast<u32>(best) + 1;
   }
@@ -269,9 +285,9 @@ struct Refiner {
     const float* volume_change = inside_change + count;
     return seeds + ~static_cast<u32>(team.largest(count - seeds, [&](u32 index) {
              const bool adds = bits_as<std::int32_t>(volume_change[index]) > 0;
-             return merit(either(adds | may_drop, inside + inside_change[index], 0.0F),
-                          std::max(1.0F, volume + volume_change[index]), either(adds, larger, smaller),
-                          index);
+             return objective(either(adds | may_drop, inside + inside_change[index], 0.0F),
+                              std::max(1.0F, volume + volume_change[index]), either(adds, larger, smaller),
+                              index);
            }));
   }
 
@@ -286,7 +302,7 @@ struct Refiner {
       const u64 sign = one.member ? ~u64{0} : 1;
       const Sums next{set.inside + sign * 2 * one.link, set.volume + sign * one.volume,
                       set.size + static_cast<u32>(sign)};
-      if (next.size == seeds || merit(next, 0) <= merit(set, 0)) return set;
+      if (next.size == seeds || objective(next, 0) <= objective(set, 0)) return set;
       set = next;
       team.each_thread([&](u32 thread, u32 threads) {
         if (thread == 0) {

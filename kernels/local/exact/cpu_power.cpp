@@ -83,14 +83,14 @@ HWY_INLINE Value pull(const OrderedMatrix::Entry*& entry, u32 count, const Value
 template <class Value>
 HWY_INLINE void prefetch_node(const Pass& pass, u32 position) {
   constexpr u32 kAhead = 8;
-  const ModelView& model = pass.matrix.model;
+  const Transitions& model = pass.matrix.model;
   if (position + 2 * kAhead >= model.nodes) return;
   __builtin_prefetch(model.node_layers + pass.matrix.nodes[position + 2 * kAhead]);
   const u32 node = pass.matrix.nodes[position + kAhead];
   const NodeLayers layers = model.node_layers[node];
   __builtin_prefetch(reinterpret_cast<const Value*>(pass.scores) + node);
   __builtin_prefetch(model.layer_table + layers.table);
-  __builtin_prefetch(model.state_arcs + layers.first_state);
+  __builtin_prefetch(pass.matrix.in_begin + layers.first_state);
   for (u32 state = layers.first_state; state < std::min(model.states, layers.first_state + 3); ++state) {
     __builtin_prefetch(reinterpret_cast<const Value*>(pass.next) + state);
     if (pass.starts != nullptr) __builtin_prefetch(reinterpret_cast<const Value*>(pass.starts) + state);
@@ -99,8 +99,9 @@ HWY_INLINE void prefetch_node(const Pass& pass, u32 position) {
 
 template <class Value, bool kFetches>
 HWY_INLINE void sweep(const Pass& pass, u32 begin, u32 end, float* summed) {
-  const ModelView model = pass.matrix.model;
+  const Transitions model = pass.matrix.model;
   const OrderedMatrix::Entry* entry = pass.matrix.entries.data() + pass.matrix.begin[begin];
+  const u32* const in_begin = pass.matrix.in_begin;
   std::vector<Value> arrived;
   Value sum{};
   for (u32 position = begin; position < end; ++position) {
@@ -112,8 +113,8 @@ HWY_INLINE void sweep(const Pass& pass, u32 begin, u32 end, float* summed) {
     Value* next = reinterpret_cast<Value*>(pass.next) + first;
     if (arrived.size() < count) arrived.resize(count);
     for (u32 index = 0; index < count; ++index) {
-      arrived[index] =
-          pull<kFetches>(entry, model.degree(first + index), reinterpret_cast<const Value*>(pass.leaving));
+      arrived[index] = pull<kFetches>(entry, in_begin[first + index + 1] - in_begin[first + index],
+                                      reinterpret_cast<const Value*>(pass.leaving));
     }
     settle_node(model, node, pass.survival, pass.weight, 1, arrived.data(), next, score);
     for (u32 index = 0; index < count; ++index) {
@@ -142,28 +143,6 @@ namespace {
 
 HWY_EXPORT(sweep_nodes);
 
-/// Each node is followed by those of its neighbours that have no place yet.
-std::vector<u32> neighbourly_order(const ModelView& model) {
-  std::vector<u32> order, waiting;
-  order.reserve(model.nodes);
-  std::vector<u8> placed(model.nodes);
-  const auto place = [&](u32 node) {
-    if (placed[node] != 0) return;
-    placed[node] = 1;
-    order.push_back(node);
-    waiting.push_back(node);
-  };
-  for (u32 root = 0; root < model.nodes; ++root) {
-    for (place(root); !waiting.empty();) {
-      const u32 node = waiting.back();
-      waiting.pop_back();
-      std::for_each(model.ties.target + model.ties.begin[node],
-                    model.ties.target + model.ties.begin[node + 1], place);
-    }
-  }
-  return order;
-}
-
 /// Returns the mass that is still moving in each lane.
 std::array<double, PowerIteration::kWidth> run_pass(const Pass& pass, int threads) {
   constexpr u32 kTask = 1024;
@@ -180,25 +159,41 @@ std::array<double, PowerIteration::kWidth> run_pass(const Pass& pass, int thread
 
 }  // namespace
 
-OrderedMatrix::OrderedMatrix(const ModelView& view, int threads)
-    : model(view), nodes(neighbourly_order(view)), begin{0}, entries(view.arcs + kSpare) {
+std::vector<u32> neighbourly_order(u32 nodes, const u32* begin, const u32* neighbour) {
+  std::vector<u32> order, waiting;
+  order.reserve(nodes);
+  std::vector<u8> placed(nodes);
+  const auto place = [&](u32 node) {
+    if (placed[node] != 0) return;
+    placed[node] = 1;
+    order.push_back(node);
+    waiting.push_back(node);
+  };
+  for (u32 root = 0; root < nodes; ++root) {
+    for (place(root); !waiting.empty();) {
+      const u32 node = waiting.back();
+      waiting.pop_back();
+      std::for_each(neighbour + begin[node], neighbour + begin[node + 1], place);
+    }
+  }
+  return order;
+}
+
+OrderedMatrix::OrderedMatrix(const Transitions& view, const InArcs& in, std::vector<u32> order, int threads)
+    : model(view), in_begin(in.begin), nodes(std::move(order)), begin{0}, entries(view.arcs + kSpare) {
   std::fill_n(entries.data() + view.arcs, kSpare, Entry{});
-  const auto first_arc = [&](u32 node) { return model.state_arcs[model.node_layers[node].first_state]; };
+  const auto first_arc = [&](u32 node) { return in.begin[model.node_layers[node].first_state]; };
   begin.reserve(model.nodes + 1);
   for (const u32 node : nodes) begin.push_back(begin.back() + first_arc(node + 1) - first_arc(node));
   parallel_for(threads, model.nodes, 256, [&](std::size_t position, int) {
     const u32 node = nodes[position];
     Entry* entry = entries.data() + begin[position];
-    for (u32 state = model.node_layers[node].first_state; state < model.node_layers[node + 1].first_state;
-         ++state) {
-      for (u32 arc = model.state_arcs[state]; arc < model.state_arcs[state + 1]; ++arc) {
-        *entry++ = {model.arc_state[arc], model.inflow(arc, state)};
-      }
-    }
+    for (u32 arc = first_arc(node); arc < first_arc(node + 1); ++arc)
+      *entry++ = {in.source[arc], in.chance[arc]};
   });
 }
 
-void PowerIteration::reset(const ModelView& model, u32 width) {
+void PowerIteration::reset(const Transitions& model, u32 width) {
   if (width != width_) {
     width_ = 0;
     for (HostArray<float>* masses : {&leaving_, &other_})
@@ -213,7 +208,7 @@ void PowerIteration::reset(const ModelView& model, u32 width) {
 
 void PowerIteration::run(const OrderedMatrix& matrix, const Plan& plan, const BatchView& batch,
                          std::span<const u32> queries, int threads) {
-  const ModelView& model = matrix.model;
+  const Transitions& model = matrix.model;
   const bool in_place = sweeps_in_place(model);
   reset(model, queries.size() == 1 ? 1 : kWidth);
   // In place, a start must wait until the sweep reaches it, or the nodes before it would count it twice.

@@ -8,6 +8,9 @@
 
 namespace stratawalk {
 
+/// Each node is followed by those of its neighbours, in these compressed rows, that have no place yet.
+std::vector<u32> neighbourly_order(u32 nodes, const u32* begin, const u32* neighbour);
+
 /// The transposed transition matrix, its nodes in an order that keeps neighbours together, so that a pass
 /// finds their masses in cache.
 struct OrderedMatrix {
@@ -18,9 +21,11 @@ struct OrderedMatrix {
 
   static constexpr std::size_t kSpare = 64;  ///< Entries after the last, for looking ahead.
 
-  OrderedMatrix(const ModelView& view, int threads);
+  /// The rows of `in` need not outlive it, but for their `begin`.
+  OrderedMatrix(const Transitions& view, const InArcs& in, std::vector<u32> order, int threads);
 
-  ModelView model;
+  Transitions model;
+  const u32* in_begin;  ///< By state.
   std::vector<u32> nodes;
   std::vector<u32> begin;  ///< By position in `nodes`. A node's states follow one another.
   HostArray<Entry> entries;
@@ -34,7 +39,9 @@ class PowerIteration {
 
   /// A small network is swept in place by one thread. Mass then often makes several moves in a pass
   /// (Gauss-Seidel), and one array has the cache to itself. On a large one, threads share each pass.
-  static bool sweeps_in_place(const ModelView& model) { return u64{model.states} + model.nodes <= 1U << 19; }
+  static bool sweeps_in_place(const Transitions& model) {
+    return u64{model.states} + model.nodes <= 1U << 19;
+  }
 
   /// Scores at most kWidth queries.
   void run(const OrderedMatrix& matrix, const Plan& plan, const BatchView& batch,
@@ -44,7 +51,7 @@ class PowerIteration {
   const float* scores(std::size_t lane) const { return &finished_[lane * (finished_.size() / width_)]; }
 
  private:
-  void reset(const ModelView& model, u32 width);
+  void reset(const Transitions& model, u32 width);
 
   u32 width_ = 0;
   HostArray<float> leaving_, other_, scores_, finished_;

@@ -16,7 +16,7 @@ void accumulate(std::vector<double>& values, std::vector<u32>& listed, u32 posit
 
 }  // namespace
 
-bool LocalPush::run(const ModelView& model, const Plan& plan, const BatchView& batch, const Query& query) {
+bool LocalPush::run(const Transitions& model, const Plan& plan, const BatchView& batch, const Query& query) {
   clear(model);
   for (const Start& start : std::span(batch.starts + query.first_start, query.starts)) {
     accumulate(scores_, reached_, model.state_node[start.state], double{plan.seed_weight} * start.share);
@@ -34,8 +34,7 @@ bool LocalPush::run(const ModelView& model, const Plan& plan, const BatchView& b
       if (residue_[state] < least_density * model.degree(state)) continue;
       const double scale = std::exchange(residue_[state], 0) / model.row_total[state];
       for (u32 arc = model.state_arcs[state]; arc < model.state_arcs[state + 1]; ++arc) {
-        accumulate(arrived_, arrivals_, model.arc_state[arc],
-                   scale * model.attraction(arc, model.arc_state[arc]));
+        accumulate(arrived_, arrivals_, model.arc_state[arc], scale * model.weight[arc]);
       }
       budget -= model.degree(state);
     }
@@ -43,7 +42,7 @@ bool LocalPush::run(const ModelView& model, const Plan& plan, const BatchView& b
   }
 }
 
-void LocalPush::settle_arrivals(const ModelView& model, double survival) {
+void LocalPush::settle_arrivals(const Transitions& model, double survival) {
   for (const u32 state : arrivals_) {
     const double mass = std::exchange(arrived_[state], 0);
     const u32 node = model.state_node[state];
@@ -57,7 +56,7 @@ void LocalPush::settle_arrivals(const ModelView& model, double survival) {
   arrivals_.clear();
 }
 
-void LocalPush::add_residue(const ModelView& model, u32 state, double mass) {
+void LocalPush::add_residue(const Transitions& model, u32 state, double mass) {
   if (mass == 0) return;
   residue_[state] += mass;
   if (in_frontier_[state]) return;
@@ -66,7 +65,7 @@ void LocalPush::add_residue(const ModelView& model, u32 state, double mass) {
   frontier_arcs_ += model.degree(state);
 }
 
-void LocalPush::clear(const ModelView& model) {
+void LocalPush::clear(const Transitions& model) {
   residue_.resize(model.states);
   arrived_.resize(model.states);
   in_frontier_.resize(model.states);

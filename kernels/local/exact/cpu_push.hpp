@@ -12,15 +12,15 @@ namespace stratawalk {
 class LocalPush {
  public:
   /// Gives up, returning false, as soon as a share of a batch of power iteration would be cheaper.
-  bool run(const ModelView& model, const Plan& plan, const BatchView& batch, const Query& query);
+  bool run(const Transitions& model, const Plan& plan, const BatchView& batch, const Query& query);
 
   std::span<const u32> reached() const { return reached_; }
   float score(u32 node) const { return static_cast<float>(scores_[node]); }
 
  private:
-  void clear(const ModelView& model);
-  void add_residue(const ModelView& model, u32 state, double mass);
-  void settle_arrivals(const ModelView& model, double survival);
+  void clear(const Transitions& model);
+  void add_residue(const Transitions& model, u32 state, double mass);
+  void settle_arrivals(const Transitions& model, double survival);
 
   /// By state, the score that the mass about to leave it has yet to give.
   std::vector<double> residue_;

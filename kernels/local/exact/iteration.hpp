@@ -3,12 +3,12 @@
 #pragma once
 
 #include "kernels/local/batch.hpp"
-#include "kernels/local/model/model.hpp"
+#include "kernels/local/transitions.hpp"
 
 namespace stratawalk {
 
 /// Puts a query's starts into one column of zeroed row-major arrays, by state and by node.
-SW_HD inline void place_starts(const ModelView& model, const BatchView& batch, const Query& query,
+SW_HD inline void place_starts(const Transitions& model, const BatchView& batch, const Query& query,
                                float seed_weight, std::size_t width, float* leaving, float* scores) {
   for (u32 index = 0; index < query.starts; ++index) {
     const Start start = batch.starts[query.first_start + index];
@@ -20,8 +20,8 @@ SW_HD inline void place_starts(const ModelView& model, const BatchView& batch, c
 /// Ends a pass at one node. A `Value` is one query's mass or a vector of them; `arrived` starts at the
 /// node's first state, and so does `leaving`. Inlined, it takes on its caller's instruction set.
 template <class Value>
-__attribute__((always_inline)) SW_HD inline void settle_node(const ModelView& model, u32 node, float survival,
-                                                             float weight, std::size_t stride,
+__attribute__((always_inline)) SW_HD inline void settle_node(const Transitions& model, u32 node,
+                                                             float survival, float weight, std::size_t stride,
                                                              const Value* arrived, Value* leaving,
                                                              Value& score) {
   const u32 first = model.node_layers[node].first_state;

@@ -120,7 +120,7 @@ void record(const WalkView walk, Chances chances, std::span<Recording> recording
 }  // namespace
 
 // A move costs about five times as much to record as to walk.
-bool KeptPaths::would_repay(const ModelView& model, Chances chances, u64 moves) {
+bool KeptPaths::would_repay(const Transitions& model, Chances chances, u64 moves) {
   const double walkers = 2 * (model.arcs + static_cast<double>(model.states) * kPushOverhead);
   const double visits = walkers / (1 - chances.survival * 0x1p-32);
   return model.nodes < kMostNodes && visits * sizeof(u32) <= kMostBytes &&

@@ -10,7 +10,7 @@ namespace stratawalk {
 
 struct KeptPaths {
   /// Whether to build them, for so many moves.
-  static bool would_repay(const ModelView& model, Chances chances, u64 moves);
+  static bool would_repay(const Transitions& model, Chances chances, u64 moves);
 
   KeptPaths(const WalkView& walk, Chances chances, const CpuExecutor& executor);
 

@@ -77,7 +77,9 @@ struct alignas(64) Move {
       hn::Store(node, tag, nodes + at);
       hn::Store(leave, tag, leaves + at);
     }
-    leavers &= settled >= kBlock ? 0 : ~u64{0} >> (kBlock - alive) & ~u64{0} << settled;
+    // Only walkers that are alive, and that did not just choose their layer, may leave it.
+    const u64 living = ~u64{0} >> (kBlock - alive);
+    leavers &= settled >= kBlock ? 0 : living & (~u64{0} << settled);
 #pragma GCC unroll 8
     for (const u32 slot : slots) __builtin_prefetch(walk.slots + slot);
     for (u64 left = leavers; left != 0; left &= left - 1) {
@@ -247,7 +249,7 @@ HWY_EXPORT(target_name);
 CpuWalker::CpuWalker(const WalkView& walk)
     : walk_(walk),
       layout_(walk.model.states, ~0U),
-      waiting_(layout_.waiting_words()),
+      waiting_(layout_.residual_words()),
       lists_(layout_.list_words()),
       tile_(2 * HWY_NAMESPACE::kTileRoom) {
   for (HostArray<u32>* words : {&waiting_, &tile_}) std::fill(words->begin(), words->end(), 0);

@@ -8,11 +8,12 @@
 
 namespace stratawalk {
 
-/// A push pays once there is a cascade for each arc, and this many more. Times are level from 12 to 40.
+/// A push pays once there is a cascade for each arc, and this many more. It decides the
+/// bytes of a walk. `bench_walk` took about the same time with any value from 12 to 40.
 constexpr u32 kPushOverhead = 24;
 
 struct PushCounters {
-  u32 touched[2], due[2];
+  u32 touched[2], frontier[2];  ///< The lengths of those lists, by stage.
 };
 
 struct PushLayout {
@@ -21,19 +22,21 @@ struct PushLayout {
 
   PushLayout(u32 state_count, u32 most_visits)
       : states(state_count), room(std::min(states, most_visits) + 1) {}
-  SW_HD u64 waiting_words() const { return 2 * u64{states}; }
+  SW_HD u64 residual_words() const { return 2 * u64{states}; }
   SW_HD u64 list_words() const { return 8 * u64{room}; }
 };
 
-/// A team's arrays. The crowds take the place of the lists that only the rounds need.
+/// A team's arrays, in eight lists of `room` words: the states that hold mass and the frontier of those with
+/// enough to push, each by stage, and the mass that a round takes from the frontier. When the rounds are
+/// over, the crowds take lists 2 to 5, and their offsets lists 6 and 7.
 struct PushMemory {
   PushLayout layout;
-  u32* waiting;  ///< By state and stage. All 0 between queries.
+  u32* residual;  ///< By state and stage. All 0 between queries.
   u32* lists;
 
   SW_HD u32* list(u32 number) const { return lists + u64{number} * layout.room; }
   SW_HD u32* touched(Stage stage) const { return list(stage); }
-  SW_HD u32* due(Stage stage) const { return list(2 + stage); }
+  SW_HD u32* frontier(Stage stage) const { return list(2 + stage); }
   SW_HD u32* taken() const { return list(4); }
   SW_HD Crowd* crowds() const { return reinterpret_cast<Crowd*>(list(2)); }
   SW_HD u32* crowd_begin() const { return list(6); }
@@ -70,10 +73,11 @@ struct Push {
       add(team, kSettled, start.state, start.mass);
       return start.mass;
     });
-    for (u32 round = 0, due; round < kMostRounds && (due = team.read(counters.due[kSettled])) > 0; ++round) {
-      move(team, due, chances.salt + round);
-      visited += team.sum(team.read(counters.due[kArrived]), [&](u32 index) {
-        return change_layers(team, memory.due(kArrived)[index], chances.salt + round, visit);
+    for (u32 round = 0, pushed; round < kMostRounds && (pushed = team.read(counters.frontier[kSettled])) > 0;
+         ++round) {
+      move(team, pushed, chances.salt + round);
+      visited += team.sum(team.read(counters.frontier[kArrived]), [&](u32 index) {
+        return change_layers(team, memory.frontier(kArrived)[index], chances.salt + round, visit);
       });
     }
     const u32 settled = team.read(counters.touched[kSettled]);
@@ -91,14 +95,14 @@ struct Push {
   }
 
  private:
-  SW_HD u32& waiting(Stage stage, u32 state) const { return memory.waiting[2 * u64{state} + stage]; }
+  SW_HD u32& residual(Stage stage, u32 state) const { return memory.residual[2 * u64{state} + stage]; }
 
   /// The mass, in 2^-32, that goes on.
   SW_HD u64 going(Stage stage, u32 mass) const {
     return stage == kSettled ? u64{mass} << 32 : u64{mass} * chances.survival;
   }
 
-  SW_HD u64 mass_to_push(Stage stage, u32 arcs) const {
+  SW_HD u64 push_threshold(Stage stage, u32 arcs) const {
     return (u64{arcs} + kPushOverhead) * (stage == kSettled ? u64{1} << query.visit_bits : arriving_cascade);
   }
 
@@ -107,35 +111,39 @@ struct Push {
     return static_cast<u32>((mass * chance + dither) >> 32);
   }
 
-  /// Whatever their order, one addition finds a state untouched, and one makes it due.
+  /// True for exactly one of any set of concurrent additions: the one that takes the sum to `threshold`.
+  /// Where the sum was there already, the difference wraps round to a huge number, which saves a branch.
+  SW_HD static bool crosses(u32 before, u32 added, u64 threshold) { return threshold - 1 - before < added; }
+
+  /// Adds to a state's residual, and lists the state when it is first touched and when it joins the frontier.
   template <class Team>
   SW_HD void add(const Team& team, Stage stage, u32 state, u32 mass) const {
     const u32 degree = walk.rows[state].degree;
-    const u32 before = team.add(&waiting(stage, state), mass);
-    team.append_if(before < u32{mass != 0}, memory.touched(stage), &counters.touched[stage], state);
-    team.append_if(mass_to_push(stage, degree) - 1 - before < mass, memory.due(stage), &counters.due[stage],
-                   state);
+    const u32 before = team.add(&residual(stage, state), mass);
+    team.append_if(crosses(before, mass, 1), memory.touched(stage), &counters.touched[stage], state);
+    team.append_if(crosses(before, mass, push_threshold(stage, degree)), memory.frontier(stage),
+                   &counters.frontier[stage], state);
   }
 
   /// Leaves one quantum, which says that the state is listed as touched.
   SW_HD u32 take(Stage stage, u32 state) const {
-    const u32 mass = waiting(stage, state) - 1;
-    waiting(stage, state) = 1;
+    const u32 mass = residual(stage, state) - 1;
+    residual(stage, state) = 1;
     return mass;
   }
 
   template <class Team>
-  SW_HD void move(const Team& team, u32 due, u32 salt) const {
-    team.each(due, [&](u32 index) {
-      if (index == 0) counters.due[kSettled] = counters.due[kArrived] = 0;
-      const u32 state = memory.due(kSettled)[index];
+  SW_HD void move(const Team& team, u32 pushed, u32 salt) const {
+    team.each(pushed, [&](u32 index) {
+      if (index == 0) counters.frontier[kSettled] = counters.frontier[kArrived] = 0;
+      const u32 state = memory.frontier(kSettled)[index];
       memory.taken()[index] = take(kSettled, state);
       const StateRow row = walk.rows[state];
       prefetch_list(walk.model.arc_state + row.begin, row.degree);
       prefetch_list(walk.chance + row.begin, row.degree);
     });
-    team.each_row(due, [&](u32 index, auto lane) {
-      const u32 state = memory.due(kSettled)[index];
+    team.each_row(pushed, [&](u32 index, auto lane) {
+      const u32 state = memory.frontier(kSettled)[index];
       const u32 mass = memory.taken()[index];
       const u32 dither = scramble(scramble(salt) + state);
       const StateRow row = walk.rows[state];
@@ -150,7 +158,7 @@ struct Push {
   SW_HD u32 change_layers(const Team& team, u32 state, u32 salt, const Visit& visit) const {
     const u32 node = walk.rows[state].node;
     const LayerChanges changes = walk.model.changes(node, state);
-    if (waiting(kArrived, state) < mass_to_push(kArrived, changes.count)) return 0;
+    if (residual(kArrived, state) < push_threshold(kArrived, changes.count)) return 0;
     const u32 mass = take(kArrived, state);
     visit(node, mass);
     const u32 dither = scramble(scramble(salt) - state - 1);
@@ -164,8 +172,8 @@ struct Push {
   /// Turns a state's mass, which it returns, into whole walkers without bias. Their count waits in
   /// `crowd_begin` to become an offset.
   SW_HD u32 gather_crowd(u32 crowd, Stage stage, u32 state) const {
-    const u32 mass = waiting(stage, state);
-    waiting(stage, state) = 0;
+    const u32 mass = residual(stage, state);
+    residual(stage, state) = 0;
     const u32 key = first_key(chances, state, stage);
     const u64 walkers = ((going(stage, mass) >> query.visit_bits) + scramble(key ^ kGolden)) >> 32;
     memory.crowds()[crowd] = {state, key};

@@ -59,7 +59,7 @@ struct LayerGuess {
 };
 
 /// The state that a walker leaves for, when its word is under the row's `leave`.
-SW_HD inline u32 change_layer(const ModelView& model, u32 node, u32 state, u32 leave, u32 word) {
+SW_HD inline u32 change_layer(const Transitions& model, u32 node, u32 state, u32 leave, u32 word) {
   const LayerChanges row = model.changes(node, state);
   LayerGuess part(row, leave, word);
   if (row.count - 1 > LayerGuess::kSpan) {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "kernels/local/model/model.hpp"
+#include "kernels/local/transitions.hpp"
 
 namespace stratawalk {
 
@@ -20,7 +20,7 @@ struct AliasSlot {
 };
 
 struct WalkView {
-  ModelView model;
+  Transitions model;
   const StateRow* rows;
   const AliasSlot* slots;  ///< One more than the arcs, so that any can be read as 16 bytes.
   const u32* chance;       ///< Of each arc, in 2^-32.
@@ -28,7 +28,7 @@ struct WalkView {
 
 /// Fills a row's chances, and its slots in one sweep: a light slot is topped up from the current heavy one,
 /// which in its turn becomes light. The lists of the usual method are two cursors here.
-SW_HD inline void fill_alias_row(const ModelView& model, u32 state, AliasSlot* slots, u32* chance) {
+SW_HD inline void fill_alias_row(const Transitions& model, u32 state, AliasSlot* slots, u32* chance) {
   constexpr u64 kFull = u64{1} << 32;
   const u32 begin = model.state_arcs[state];
   const u32 end = model.state_arcs[state + 1];
@@ -36,7 +36,7 @@ SW_HD inline void fill_alias_row(const ModelView& model, u32 state, AliasSlot* s
   // Until a slot is filled, its first and last words hold its mass.
   const auto mass = [&](u32 arc) { return u64{slots[arc].alias} << 32 | slots[arc].threshold; };
   for (u32 arc = begin; arc < end; ++arc) {
-    const double share = model.attraction(arc, model.arc_state[arc]) * scale;
+    const double share = model.weight[arc] * scale;
     chance[arc] = static_cast<u32>(std::clamp<i64>(static_cast<i64>(share), 1, ~0U));
     // A random word is spread over the row, so the least mass that it cannot miss is the row's length.
     const u64 own = std::max<i64>(end - begin, static_cast<i64>(share * (end - begin)));
@@ -74,17 +74,19 @@ SW_HD inline void fill_alias_row(const ModelView& model, u32 state, AliasSlot* s
 template <class Executor>
 class WalkTables {
  public:
-  WalkTables(const Executor& executor, const ModelView& model)
+  WalkTables(const Executor& executor, const Transitions& model)
       : rows_(executor.template allocate<StateRow>(model.states)),
         slots_(executor.template allocate<AliasSlot>(model.arcs + std::size_t{1})),
         chance_(executor.template allocate<u32>(model.arcs)),
         view_{model, rows_.data(), slots_.data(), chance_.data()} {
     fill(executor, model, rows_.data(), slots_.data(), chance_.data());
+    view_.model.weight = nullptr;  // The tables stand in for the weights, which may now be freed.
   }
 
   const WalkView& view() const { return view_; }
 
-  static void fill(const Executor& executor, ModelView model, StateRow* rows, AliasSlot* slots, u32* chance) {
+  static void fill(const Executor& executor, Transitions model, StateRow* rows, AliasSlot* slots,
+                   u32* chance) {
     executor.for_each(model.states, [=] SW_HD(std::size_t state) {
       const u32 node = model.state_node[state];
       rows[state] = {model.state_arcs[state], model.degree(state), node, model.changes(node, state).leave()};

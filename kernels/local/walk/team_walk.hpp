@@ -157,12 +157,12 @@ struct RankingView {
 /// The walk kernel's work on one query. It counts visits in `table_words` words: with `kDense`, one a node.
 template <bool kDense, class Team>
 SW_HD void walk_and_select(const Team& team, const WalkJob& job, u32 index, u32* counts, u32 table_words,
-                           TeamCounters& counters, WalkScratch layout, u64* scratch, u32* waiting,
+                           TeamCounters& counters, WalkScratch layout, u64* scratch, u32* residual,
                            const RankingView& ranking) {
   const Query query = job.batch.queries[index];
   u64* spare = scratch + layout.reached;
   u64* log = spare + layout.reached;
-  const PushMemory memory{layout.push, waiting, reinterpret_cast<u32*>(log + 2 * u64{layout.logged})};
+  const PushMemory memory{layout.push, residual, reinterpret_cast<u32*>(log + 2 * u64{layout.logged})};
   const VisitTable table{counts, table_words / 2};
   if constexpr (kDense) {
     team.each(table_words, [&](u32 node) { counts[node] = 0; });

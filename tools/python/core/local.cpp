@@ -214,7 +214,7 @@ void bind_shards(nb::module_& module) {
       Unlocked());
   module.def(
       "join_shards",
-      [](const std::vector<std::string>& paths, const Path& output) { join_shards(paths, output); },
+      [](const std::vector<std::string>& paths, const Path& output) { return join_shards(paths, output); },
       Unlocked());
 }
 

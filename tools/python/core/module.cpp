@@ -1,6 +1,4 @@
 // The module, its exceptions, and what every job takes.
-#include <omp.h>
-
 #include <chrono>
 #include <system_error>
 
@@ -88,7 +86,6 @@ NB_MODULE(_core, module) {
   nb::register_exception_translator(translate, input_error.ptr());
   module.def("version", &version);
   module.def("with_keywords", &with_keywords);
-  module.def("end_idle_threads", [] { omp_pause_resource_all(omp_pause_hard); });
   bind_run(module);
   bind_output(module);
   bind_results(module);

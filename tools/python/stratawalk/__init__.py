@@ -7,8 +7,6 @@ network.local("HMMR").members
 network.scan().to_pandas()
 """
 
-import os
-
 from . import _core, generate
 from ._coexpress import Coexpression, coexpress
 from ._convert import from_igraph, from_networkx, from_pandas, from_scipy
@@ -55,6 +53,3 @@ __all__ = [
     "read_sets",
     "validate",
 ]
-
-# A child of `fork` would wait for ever on OpenMP threads that it does not have.
-os.register_at_fork(before=_core.end_idle_threads)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
 from . import _core
 from ._network_data import NetworkData
-from ._options import FilePath, Record, Search
+from ._options import FilePath, Record, Search, warn
 from ._sets import FoundSet, FoundSets, Sets, files_among, named_sets
 
 if TYPE_CHECKING:
@@ -464,4 +464,5 @@ class Complexes(Detected):
 
 def join(shards: Iterable[FilePath], output: FilePath) -> None:
     """Joins all the files that `scan(shard=..., output=...)` wrote into the one that a single run writes."""
-    _core.join_shards([os.fspath(shard) for shard in shards], output)
+    if warning := _core.join_shards([os.fspath(shard) for shard in shards], output):
+        warn(warning)

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "kernels/common/portable.hpp"
+#include "stratawalk/local.hpp"
+
+namespace stratawalk {
+
+/// A weighted multiplex with a hub, and seeds in it, single and in sets.
+struct CheckCase {
+  explicit CheckCase(u32 nodes, u64 random_seed);
+
+  Network network;
+  std::vector<SeedSet> sets;
+};
+
+}  // namespace stratawalk

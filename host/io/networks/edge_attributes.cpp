@@ -1,0 +1,108 @@
+#include "host/io/networks/edge_attributes.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "host/core/words.hpp"
+
+namespace stratawalk::reading {
+
+AttributedEdges::AttributedEdges(FileReading& file)
+    : file_(file), sink_(file), filter_applies_(file.settings.filters.size()), passed_(filter_applies_) {
+  for (const RowFilter& filter : file.settings.filters) filter_columns_.push_back(plain_word(filter.column));
+}
+
+AttributedEdges::Use& AttributedEdges::use_of(std::string_view name) {
+  if (const auto known = uses_.find(name); known != uses_.end()) return known->second;
+  const std::string word = plain_word(name);
+  const ColumnChoice& choice = file_.settings.columns;
+  const auto rank = [&](const std::optional<std::string>& chosen,
+                        std::initializer_list<std::string_view> usual) {
+    if (chosen && !choice.complete) return plain_word(*chosen) == word ? 0 : kUnranked;
+    const auto* const found = std::ranges::find(usual, word);
+    return found == usual.end() ? kUnranked : static_cast<int>(found - usual.begin());
+  };
+  Use& use = uses_[std::string(name)];
+  use.weight_rank = rank(choice.weight, {"weight", "combinedscore", "stringdbscore", "value"});
+  use.layer_rank = rank(choice.layer, {"layer", "interaction"});
+  for (std::size_t i = 0; i < filter_columns_.size(); ++i) {
+    if (filter_columns_[i] != word) continue;
+    use.filters.push_back(i);
+    // The edges so far lacked this attribute, so they fail the filter.
+    if (!filter_applies_[i] && kept_ > 0) forget_edges();
+    filter_applies_[i] = true;
+    file_.result.filter_columns_found.insert(file_.settings.filters[i].column);
+  }
+  file_.result.columns.emplace(name);
+  return use;
+}
+
+void AttributedEdges::forget_edges() {
+  sink_.flush();
+  file_.result.layers.clear();
+  file_.own_layer.reset();
+  sink_.dropped.filtered += std::exchange(file_.listed_edges, 0);
+  kept_ = 0;
+}
+
+void AttributedEdges::set(std::string_view name, std::string_view value) {
+  Use& use = use_of(name);
+  value = trimmed(value);
+  for (const std::size_t i : use.filters) {
+    if (!equal_ignoring_case(value, file_.settings.filters[i].value)) continue;
+    for (const std::size_t alternative : use.filters) passed_[alternative] = true;
+  }
+  if (value.empty()) return;
+  if (use.weight_rank < kUnranked &&
+      (weight_.use == nullptr || use.weight_rank <= weight_.use->weight_rank)) {
+    weight_.use = &use;
+    weight_.value = value;
+  }
+  if (use.layer_rank < kUnranked && (layer_.use == nullptr || use.layer_rank <= layer_.use->layer_rank)) {
+    layer_.use = &use;
+    layer_.value = value;
+  }
+}
+
+void AttributedEdges::add(std::string_view source, std::string_view target, std::uint64_t line) {
+  EdgeText edge{source, target};
+  if (Use* const use = std::exchange(weight_.use, nullptr)) {
+    use->gave_weight = true;
+    edge.weight = weight_.value;
+  }
+  if (Use* const use = std::exchange(layer_.use, nullptr)) {
+    use->gave_layer = true;
+    edge.layer = layer_.value;
+  }
+  bool kept = true;
+  for (std::size_t i = 0; i < passed_.size(); ++i) {
+    kept &= passed_[i] || !filter_applies_[i];
+    passed_[i] = false;
+  }
+  if (kept) {
+    sink_.add_copy(edge, line);
+    ++kept_;
+  } else {
+    ++sink_.dropped.filtered;
+  }
+}
+
+void AttributedEdges::close() {
+  sink_.flush();
+  file_.close();
+  bool weighted = false;
+  bool layered = false;
+  for (const auto& entry : uses_) {
+    if (entry.second.gave_weight) file_.note("weights from " + shown(entry.first));
+    if (entry.second.gave_layer) file_.note("layers from " + shown(entry.first));
+    weighted |= entry.second.gave_weight;
+    layered |= entry.second.gave_layer;
+  }
+  const ColumnChoice& choice = file_.settings.columns;
+  if (!choice.complete && ((choice.weight && !weighted) || (choice.layer && !layered))) {
+    file_.input.fail(fmt::format("no edge has the attribute that ‹columns› names; they have these: {}",
+                                 fmt::join(file_.result.columns, ", ")));
+  }
+}
+
+}  // namespace stratawalk::reading

@@ -1,0 +1,104 @@
+#include "stratawalk/edge_tables.hpp"
+
+#include <fmt/format.h>
+
+#include "host/core/words.hpp"
+#include "host/io/networks/read_network.hpp"
+#include "host/io/networks/selection.hpp"
+#include "host/io/text/column_names.hpp"
+
+namespace stratawalk {
+namespace {
+
+using namespace reading;
+
+void check_names(const EdgeTable& table, std::span<const std::string> names, std::string_view what) {
+  for (const std::string& name : names) {
+    if (const char* problem = name_problem(name))
+      throw InputError(fmt::format("{}: the {} name {} {}", table.name, what, shown(name), problem));
+  }
+}
+
+void check_shape(const EdgeTable& table) {
+  const std::size_t edges = table.sources.size();
+  const auto below = [edges](std::span<const std::uint32_t> column, std::size_t limit) {
+    return column.size() == edges && (edges == 0 || std::ranges::max(column) < limit);
+  };
+  if (below(table.sources, table.node_names.size()) && below(table.targets, table.node_names.size()) &&
+      (table.layers.empty() || below(table.layers, table.layer_names.size())) &&
+      (table.weights.empty() || table.weights.size() == edges))
+    return;
+  throw InputError(fmt::format("{}: its columns differ in length, or point past its names", table.name));
+}
+
+/// Returns whether the edge is kept.
+bool take_weight(const EdgeTable& table, std::size_t row, const WeightRule& rule, double& weight,
+                 FileEdges& file) {
+  const auto refuse = [&](std::string_view remedy) {
+    return InputError(fmt::format("{}: the edge from {} to {} has the weight {}; {}", table.name,
+                                  shown(table.node_names[table.sources[row]]),
+                                  shown(table.node_names[table.targets[row]]), weight, remedy));
+  };
+  if (!std::isfinite(weight)) throw refuse("correct it, or use ‹weights› ignore");
+  file.largest_weight = std::max(file.largest_weight, rule.use == WeightUse::abs ? std::abs(weight) : weight);
+  const WeightRule::Verdict verdict = rule.judge(weight, file.report.dropped);
+  if (verdict != WeightRule::Verdict::negative) return verdict == WeightRule::Verdict::keep;
+  throw refuse("use ‹weights› abs for its size, ‹min_weight› 0 to drop such edges, or ‹weights› ignore");
+}
+
+FileEdges edges_of(const EdgeTable& table, const WeightRule& rule) {
+  const std::span<const std::string> layer_names =
+      table.layers.empty() ? std::span(&table.name, 1) : table.layer_names;
+  check_shape(table);
+  check_names(table, table.node_names, "node");
+  check_names(table, layer_names, "layer");
+  FileEdges file;
+  file.names = table.node_names;
+  file.report = {table.name, table.kind, {}, table.directed, {}, {}};
+  file.has_weights = !table.weights.empty();
+  for (const std::string& name : layer_names) file.layers.push_back({name, {}, {}});
+  const bool weighted = file.has_weights && rule.needs_values();
+  for (std::size_t row = 0; row < table.sources.size(); ++row) {
+    LayerEdges& layer = file.layers[table.layers.empty() ? 0 : table.layers[row]];
+    if (weighted) {
+      double weight = table.weights[row];
+      if (!take_weight(table, row, rule, weight, file)) continue;
+      layer.weights.push_back(weight);
+    }
+    layer.edges.push_back({table.sources[row], table.targets[row]});
+  }
+  if (!table.lists_nodes) file.prune_names();
+  return file;
+}
+
+}  // namespace
+
+ReadResult read_tables(const std::vector<EdgeTable>& tables, const ReadOptions& options) {
+  if (tables.empty()) throw InputError("give at least one layer");
+  std::vector<std::string> names(tables.size());
+  std::ranges::transform(tables, names.begin(), &EdgeTable::name);
+  const std::vector<FileSettings> settings = settings_of(names, options);
+  std::vector<FileEdges> files(tables.size());
+  for (std::size_t index = 0; index < tables.size(); ++index)
+    files[index] = edges_of(tables[index], settings[index].weights);
+  return build_network(std::move(files), settings, options);
+}
+
+EdgeColumns usual_columns(std::span<const std::string> header) {
+  EdgeColumns columns{node_columns(header), weight_column(header), layer_column(header), {}};
+  if (const auto system = find_column(header, "Experimental System Type")) {
+    columns.layer = system;
+    columns.weight.reset();  // BioGRID's scores are few, and on each study's own scale.
+  }
+  std::vector<std::size_t> free;
+  for (std::size_t column = 0; column < header.size(); ++column) {
+    // pandas gives that heading to a file's row names.
+    if (column == columns.weight || column == columns.layer || header[column] == "Unnamed: 0") continue;
+    free.push_back(column);
+    if (!is_annotation(header[column])) columns.unknown.push_back(column);
+  }
+  if (!columns.ends && free.size() >= 2) columns.ends = {free[0], free[1]};
+  return columns;
+}
+
+}  // namespace stratawalk

@@ -1,0 +1,26 @@
+// One reader per format. Each leaves the file's edges in its result, and closes it.
+#pragma once
+
+#include "host/io/networks/file_reading.hpp"
+#include "host/io/text/table_head.hpp"
+
+namespace stratawalk::reading {
+
+void read_table(FileReading& file, TableHead head);
+
+bool is_matrix(const TableHead& head, bool is_all);
+void read_matrix(FileReading& file, TableHead head);
+
+bool is_sif(const TableHead& head);
+void read_sif(FileReading& file);
+
+void read_pajek(FileReading& file);
+void read_multinet(FileReading& file);
+void read_matrix_market(FileReading& file);
+void read_gml(FileReading& file);
+void read_xml(FileReading& file);
+
+/// Tells the format, and reads the file in it.
+FileEdges read_file(const std::string& path, const FileSettings& settings);
+
+}  // namespace stratawalk::reading

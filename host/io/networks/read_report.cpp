@@ -1,0 +1,161 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <array>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "host/core/words.hpp"
+#include "host/io/text/byte_source.hpp"
+#include "host/io/write/fields.hpp"
+#include "stratawalk/read.hpp"
+
+namespace stratawalk {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+struct Cause {
+  std::uint64_t Dropped::*count;
+  const char* key;
+  const char* noun;
+  const char* rest;
+};
+
+constexpr std::array<Cause, 8> kCauses = {{
+    {&Dropped::self_loops, "self_loops", "self-loop", ""},
+    {&Dropped::repeats, "repeats", "repeated edge", ""},
+    {&Dropped::zero_weight, "zero_weight", "edge", " of weight 0"},
+    {&Dropped::below_min_weight, "below_min_weight", "edge", " below ‹min_weight›"},
+    {&Dropped::filtered, "filtered", "row", " by ‹where›"},
+    {&Dropped::other_layers, "other_layers", "edge", " outside ‹layers›"},
+    {&Dropped::between_layers, "between_layers", "link", " between layers"},
+    {&Dropped::unnamed, "unnamed", "row", " without two names"},
+}};
+
+std::string describe(const Dropped& dropped) {
+  std::vector<std::string> parts;
+  for (const Cause& cause : kCauses) {
+    if (dropped.*cause.count > 0) parts.push_back(counted(dropped.*cause.count, cause.noun) + cause.rest);
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string describe(const FileReport& file) {
+  std::string text = file.format;
+  for (const std::string& note : file.notes) text += ", " + note;
+  return file.directed ? text + ", directed edges read as undirected" : text;
+}
+
+std::string describe(const MapReport& map) {
+  std::string text = fmt::format("{} mapped, {} merged, {} did not map", counted(map.renamed, "name"),
+                                 map.merged, map.unmapped);
+  if (map.unmapped == 0) return text;
+  text += fmt::format(" ({}{}", fmt::join(map.unmapped_examples, ", "),
+                      map.unmapped > map.unmapped_examples.size() ? ", ..." : "");
+  return text + (map.ambiguous > 0 ? fmt::format("; {} with several targets)", map.ambiguous) : ")");
+}
+
+std::string totals(const ReadReport& report) {
+  return fmt::format("{}, {}, {}", counted(report.nodes, "node"), counted(report.edges, "edge"),
+                     counted(report.layers.size(), "layer"));
+}
+
+Json to_json(const Dropped& dropped, bool with_repeats) {
+  Json object = Json::object();
+  for (const Cause& cause : kCauses) {
+    if (with_repeats || cause.count != &Dropped::repeats) object[cause.key] = dropped.*cause.count;
+  }
+  return object;
+}
+
+}  // namespace
+
+Dropped& Dropped::operator+=(const Dropped& other) {
+  for (const Cause& cause : kCauses) this->*cause.count += other.*cause.count;
+  return *this;
+}
+
+std::vector<double> ReadReport::largest_weights() const {
+  std::vector<double> largest(layers.size());
+  std::ranges::transform(layers, largest.begin(), &LayerReport::largest_weight);
+  return largest;
+}
+
+std::string ReadReport::summary() const {
+  // Files that were read alike are named together.
+  std::vector<std::pair<std::string, std::vector<std::string>>> groups;
+  for (const FileReport& file : files) {
+    const std::string how = describe(file);
+    auto group = std::ranges::find_if(groups, [&](const auto& known) { return known.first == how; });
+    if (group == groups.end()) group = groups.insert(group, {how, {}});
+    group->second.push_back(std::filesystem::path(reading::display_name(file.path)).filename());
+  }
+  constexpr std::size_t kMostNamed = 3;
+  std::vector<std::string> parts;
+  for (auto& group : groups) {
+    std::vector<std::string>& names = group.second;
+    if (names.size() > kMostNamed) names = {names[0], counted(names.size() - 1, "more file")};
+    parts.push_back(fmt::format("{} ({})", fmt::join(names, " and "), group.first));
+  }
+  std::string line = fmt::format("read {} from {}", totals(*this), fmt::join(parts, ", "));
+  if (map) line += "; " + describe(*map);
+  if (const std::string lost = describe(dropped); !lost.empty()) line += "; dropped " + lost;
+  return line;
+}
+
+std::string ReadReport::text() const {
+  std::string out = totals(*this) + '\n';
+  if (isolated_nodes > 0) out += fmt::format("also {} without an edge\n", counted(isolated_nodes, "node"));
+  if (const std::string lost = describe(dropped); !lost.empty()) out += fmt::format("dropped {}\n", lost);
+  if (map) out += describe(*map) + '\n';
+  for (const FileReport& file : files) {
+    out += fmt::format("\n{}\n  {}\n", reading::display_name(file.path), describe(file));
+    const std::string lost = describe(file.dropped);
+    if (!lost.empty() && files.size() > 1) out += fmt::format("  dropped {}\n", lost);
+  }
+  std::size_t width = std::string_view("layer").size();
+  for (const LayerReport& layer : layers) width = std::max(width, layer.name.size());
+  out += fmt::format("\n{:<{}}  {:>9}  {:>10}  weights\n", "layer", width, "nodes", "edges");
+  for (const LayerReport& layer : layers) {
+    out += fmt::format("{:<{}}  {:>9}  {:>10}  {}\n", layer.name, width, layer.nodes, layer.edges,
+                       layer.weighted ? fmt::format("up to {:g}", layer.largest_weight) : "none");
+  }
+  return out;
+}
+
+std::string ReadReport::json(const RunRecord& record) const {
+  Json object = {{"nodes", nodes},
+                 {"edges", edges},
+                 {"layers", layers.size()},
+                 {"isolated_nodes", isolated_nodes},
+                 {"dropped", to_json(dropped, true)},
+                 {"warnings", warnings}};
+  for (const LayerReport& layer : layers) {
+    object["by_layer"].push_back({{"name", layer.name},
+                                  {"nodes", layer.nodes},
+                                  {"edges", layer.edges},
+                                  {"weighted", layer.weighted},
+                                  {"largest_weight", layer.largest_weight}});
+  }
+  for (const FileReport& file : files) {
+    object["files"].push_back({{"path", file.path},
+                               {"format", file.format},
+                               {"notes", file.notes},
+                               {"directed", file.directed},
+                               {"layers", file.layers},
+                               {"dropped", to_json(file.dropped, false)}});
+  }
+  if (map) {
+    object["map"] = {{"renamed", map->renamed},
+                     {"merged", map->merged},
+                     {"unmapped", map->unmapped},
+                     {"ambiguous", map->ambiguous},
+                     {"unmapped_examples", map->unmapped_examples}};
+  }
+  std::string out = object.dump(-1, ' ', false, Json::error_handler_t::replace);
+  out.pop_back();
+  return fmt::format("{},{}}}\n", out, json_members(record));
+}
+
+}  // namespace stratawalk

@@ -1,0 +1,221 @@
+#include "host/io/networks/selection.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <filesystem>
+#include <map>
+
+#include "host/core/words.hpp"
+
+namespace stratawalk::reading {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string stem_of(std::string_view path) {
+  if (path == "-") return "stdin";
+  const fs::path name = fs::path(path).filename();
+  return (lowered(name.extension().string()) == ".gz" ? name.stem().stem() : name.stem()).string();
+}
+
+template <class Names>
+std::string listed(const Names& names) {
+  constexpr std::size_t kMostListed = 40;
+  std::vector<std::string> shown_names;
+  for (const auto& name : names) {
+    if (!name.empty() && shown_names.size() < kMostListed) shown_names.push_back(shown(name));
+  }
+  return fmt::format("{}{}", fmt::join(shown_names, ", "), names.size() > kMostListed ? ", ..." : "");
+}
+
+// The last setting for this very file, or else the last for all.
+template <class Value>
+const ForFile<Value>* setting_for(const std::vector<ForFile<Value>>& settings, const std::string& path) {
+  const ForFile<Value>* found = nullptr;
+  for (const ForFile<Value>& setting : settings) {
+    if (setting.file.empty() ? found == nullptr || found->file.empty() : names_file(setting.file, path))
+      found = &setting;
+  }
+  return found;
+}
+
+template <class Value>
+void check_files(const std::vector<ForFile<Value>>& settings, const std::vector<std::string>& paths,
+                 std::string_view flag) {
+  for (const ForFile<Value>& setting : settings) {
+    const auto is_named = [&](const std::string& path) { return names_file(setting.file, path); };
+    if (setting.file.empty() || std::ranges::any_of(paths, is_named)) continue;
+    throw InputError(
+        fmt::format("{} is for the file {}, but the files are {}", flag, shown(setting.file), listed(paths)));
+  }
+}
+
+// Files with one name in different folders, or with different extensions, go by their paths.
+void name_own_layers(std::vector<FileEdges>& files) {
+  std::map<std::string, int> uses;
+  for (const FileEdges& file : files) ++uses[stem_of(file.report.path)];
+  for (FileEdges& file : files) {
+    const std::string stem = stem_of(file.report.path);
+    const std::string name = uses[stem] == 1 ? stem : file.report.path;
+    if (file.layers.empty()) file.layers.emplace_back();
+    for (LayerEdges& layer : file.layers) {
+      if (layer.name.empty()) layer.name = name_problem(name) == nullptr ? name : shown(name);
+      layer.name = std::string(without_formula_guard(layer.name));
+    }
+  }
+}
+
+void keep_chosen_layers(std::vector<FileEdges>& files, const std::vector<std::string>& chosen) {
+  std::set<std::string> all;
+  std::set<std::string> found;
+  for (FileEdges& file : files) {
+    const std::size_t erased = std::erase_if(file.layers, [&](const LayerEdges& layer) {
+      all.insert(layer.name);
+      bool kept = false;
+      for (const std::string& name : chosen) {
+        if (name != layer.name && !names_file(name, file.report.path)) continue;
+        found.insert(name);
+        kept = true;
+      }
+      if (!kept) file.report.dropped.other_layers += layer.edges.size();
+      return !kept;
+    });
+    if (erased > 0) file.prune_names();
+  }
+  for (const std::string& name : chosen) {
+    if (found.contains(name)) continue;
+    throw InputError(fmt::format("‹layers› names {}, but the layers are {}", shown(name), listed(all)));
+  }
+}
+
+// A setting for all files needs one that it applies to; a setting for one file needs that one.
+template <class Test>
+bool applies(const std::string& target, const std::vector<FileEdges>& files, const Test& test) {
+  return std::ranges::any_of(files, [&](const FileEdges& file) {
+    return (target.empty() || names_file(target, file.report.path)) && test(file);
+  });
+}
+
+void check_filters_apply(const std::vector<FileEdges>& files, const ReadOptions& options) {
+  for (const ForFile<RowFilter>& filter : options.filters) {
+    std::set<std::string> columns;
+    if (applies(filter.file, files, [&](const FileEdges& file) {
+          columns.insert(file.columns.begin(), file.columns.end());
+          return file.filter_columns_found.contains(filter.value.column);
+        })) {
+      continue;
+    }
+    throw InputError(fmt::format("‹where› names the column {}, but {}", shown(filter.value.column),
+                                 columns.empty() ? "no column has a name; give a table's column by its number"
+                                                 : "the columns are " + listed(columns)));
+  }
+  for (const ForFile<double>& least : options.min_weights) {
+    if (applies(least.file, files, [](const FileEdges& file) { return file.has_weights; })) continue;
+    throw InputError(
+        fmt::format("‹min_weight› needs weights, but {} has none; name their column with ‹columns›",
+                    least.file.empty() ? "the network" : least.file));
+  }
+}
+
+std::string why_no_edges(const FileEdges& file, const FileSettings& settings) {
+  const Dropped& dropped = file.report.dropped;
+  if (dropped.below_min_weight > 0) {
+    return file.layers.size() > 1 && file.largest_weight >= *settings.weights.least
+               ? fmt::format("all are below ‹min_weight› {}; lower it, or leave the layer out with ‹layers›",
+                             *settings.weights.least)
+               : fmt::format(
+                     "‹min_weight› {} is above the largest weight, {}; lower it, or give each file its own "
+                     "with ‹min_weight› FILE:WEIGHT",
+                     *settings.weights.least, file.largest_weight);
+  }
+  if (dropped.filtered > 0) return "no row passes ‹where›; check the value's spelling";
+  if (dropped.zero_weight > 0)
+    return "every weight is 0; use ‹weights› ignore, or name another column with ‹columns›";
+  return "the file lists none between two different nodes; check the step that wrote it";
+}
+
+// Of the layers that a file names itself, --where may well be meant to remove some.
+void check_edges_remain(FileEdges& file, const FileSettings& settings) {
+  const auto is_bare = [](const LayerEdges& layer) {
+    return std::ranges::all_of(layer.edges, [](Edge edge) { return edge.source == edge.target; });
+  };
+  std::set<std::string> bare;
+  for (const LayerEdges& layer : file.layers) {
+    if (is_bare(layer)) bare.insert(layer.name);
+  }
+  if (bare.empty()) return;
+  if (file.report.dropped.below_min_weight > 0 || std::ranges::all_of(file.layers, is_bare)) {
+    throw InputError(fmt::format("{}: the layer {} has no edges: {}", display_name(file.report.path),
+                                 shown(*bare.begin()), why_no_edges(file, settings)));
+  }
+  file.report.notes.push_back("no edge in " + listed(bare));
+}
+
+void note_settings(FileEdges& file, const FileSettings& settings) {
+  std::vector<std::string>& notes = file.report.notes;
+  if (file.has_weights && settings.weights.use != WeightUse::use) {
+    notes.emplace_back(settings.weights.use == WeightUse::abs ? "absolute weights" : "weights ignored");
+  }
+  if (!file.has_weights && settings.weights.least) notes.emplace_back("no weights for ‹min_weight›");
+  for (const RowFilter& filter : settings.filters) {
+    if (!file.filter_columns_found.contains(filter.column))
+      notes.push_back(fmt::format("no {} for ‹where›", shown(filter.column)));
+  }
+}
+
+}  // namespace
+
+std::vector<FileSettings> settings_of(const std::vector<std::string>& paths, const ReadOptions& options) {
+  check_files(options.formats, paths, "‹input_format›");
+  check_files(options.columns, paths, "‹columns›");
+  check_files(options.min_weights, paths, "‹min_weight›");
+  check_files(options.weights, paths, "‹weights›");
+  check_files(options.filters, paths, "‹where›");
+  std::vector<FileSettings> all;
+  for (const std::string& path : paths) {
+    FileSettings& settings = all.emplace_back();
+    if (const auto* format = setting_for(options.formats, path)) settings.format = format->value;
+    if (const auto* columns = setting_for(options.columns, path))
+      settings.columns = ColumnChoice::parse(columns->value);
+    if (const auto* least = setting_for(options.min_weights, path)) {
+      if (!std::isfinite(least->value)) throw InputError("‹min_weight› must be a finite number");
+      settings.weights.least = least->value;
+      settings.weights_expected = paths.size() == 1 || !least->file.empty();
+    }
+    if (const auto* use = setting_for(options.weights, path)) {
+      settings.weights.use = use->value;
+      settings.weights_expected |=
+          use->value != WeightUse::ignore && (paths.size() == 1 || !use->file.empty());
+    }
+    for (const ForFile<RowFilter>& filter : options.filters) {
+      if (filter.file.empty() || names_file(filter.file, path)) settings.filters.push_back(filter.value);
+    }
+  }
+  return all;
+}
+
+void select_layers(std::vector<FileEdges>& files, const std::vector<FileSettings>& settings,
+                   const ReadOptions& options) {
+  name_own_layers(files);
+  const bool filtered_out = std::ranges::any_of(
+      files, [](const FileEdges& file) { return file.report.dropped.filtered > 0 && file.names.empty(); });
+  if (!filtered_out) check_filters_apply(files, options);
+  if (!options.layers.empty()) keep_chosen_layers(files, options.layers);
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    check_edges_remain(files[i], settings[i]);
+    note_settings(files[i], settings[i]);
+  }
+}
+
+}  // namespace stratawalk::reading
+
+namespace stratawalk {
+
+bool names_file(std::string_view name, std::string_view path) {
+  const std::filesystem::path whole(path);
+  return !name.empty() && (name == whole.filename().string() || name == reading::stem_of(path) ||
+                           std::filesystem::path(name).lexically_normal() == whole.lexically_normal());
+}
+
+}  // namespace stratawalk

@@ -1,0 +1,92 @@
+// The finished communities of a scan that will not be resumed.
+#include <fmt/format.h>
+
+#include "host/core/words.hpp"
+#include "host/shards/checkpoint.hpp"
+#include "host/shards/label.hpp"
+#include "stratawalk/community_writer.hpp"
+
+namespace stratawalk {
+namespace {
+
+/// A network without edges, of the names that the checkpoint has. One of 0.2.0 has only those of single
+/// seeds; other nodes are then named by their numbers, and counted in `unnamed`.
+Network names_alone(Checkpoint& checkpoint, std::size_t& unnamed) {
+  std::vector<std::string> of_seeds;
+  std::vector<bool> is_member;
+  Network network;
+  network.node_names = checkpoint.read([&](std::span<const Community> batch) {
+    for (const Community& community : batch) {
+      const bool has_one_seed = std::ranges::count_if(community.members, &Member::is_seed) == 1;
+      for (const Member& member : community.members) {
+        of_seeds.resize(std::max<std::size_t>(of_seeds.size(), member.node + std::size_t{1}));
+        is_member.resize(of_seeds.size());
+        is_member[member.node] = true;
+        if (member.is_seed && has_one_seed) of_seeds[member.node] = community.name;
+      }
+    }
+  });
+  if (network.node_names.empty()) {
+    for (std::size_t node = 0; node < of_seeds.size(); ++node) {
+      unnamed += is_member[node] && of_seeds[node].empty() ? 1 : 0;
+      if (of_seeds[node].empty()) of_seeds[node] = fmt::format("node#{}", node + 1);
+    }
+    network.node_names = std::move(of_seeds);
+  }
+  network.node_states.assign(network.node_names.size() + 1, 0);
+  network.state_arcs = {0};
+  return network;
+}
+
+std::uint64_t seeds_of(const ScanIdentity& scan, const Shard& shard) {
+  const std::uint64_t all = parse_count(split(scan.seeds, ':')[0]).value_or(0);
+  return all * shard.index / std::max(shard.count, 1U) - all * (shard.index - 1) / std::max(shard.count, 1U);
+}
+
+}  // namespace
+
+std::string write_finished(const std::string& path, const std::filesystem::path& output,
+                           const Network* network) {
+  Checkpoint checkpoint(path, Checkpoint::Use::read);
+  if (!checkpoint.part())
+    throw InputError(fmt::format("{} holds no communities that this version can read", path));
+  const ScanIdentity& scan = checkpoint.part()->first;
+  const Format format = format_of(output);
+  if (network != nullptr ? !is_scan_of(scan, *network) : format == Format::graphml)
+    throw InputError(
+        fmt::format("give ‹network› with the files that the scan of {} read, as they were named", path));
+  std::size_t unnamed = 0;
+  const Network names = network != nullptr ? Network{} : names_alone(checkpoint, unnamed);
+  const Network& nodes = network != nullptr ? *network : names;
+  const auto table_of = [&](std::span<const Community> batch) {
+    for (const Community& community : batch) {
+      if (std::ranges::any_of(community.members,
+                              [&](const Member& one) { return one.node >= nodes.node_names.size(); }))
+        throw InputError("the checkpoint is damaged; delete it");
+    }
+    ResultTable table = community_table(nodes, batch, contains(scan.options, "nested=true"));
+    if (network == nullptr)
+      std::erase_if(table.members.columns, [](const Column& one) { return one.name == "degree"; });
+    return table;
+  };
+
+  OutputFile file(output, std::span(&path, 1));
+  TableWriter writer(file, format, table_of({}), {"join", {path}, {}});
+  std::uint64_t finished = 0;
+  checkpoint.read([&](std::span<const Community> batch) {
+    finished += std::ranges::count_if(batch, [](const Community& one) { return one.level <= 1; });
+    writer.add(table_of(batch));
+  });
+  writer.finish();
+  file.commit();
+  const std::uint64_t seeds = seeds_of(scan, checkpoint.part()->second);
+  std::string warning = fmt::format("{} has {} of the scan's {} seeds; {} are missing", path, finished, seeds,
+                                    seeds - finished);
+  if (unnamed > 0) {
+    warning += fmt::format(". It lacks the names of {}, written as node#N; give ‹network› to have them",
+                           counted(unnamed, "member"));
+  }
+  return warning;
+}
+
+}  // namespace stratawalk

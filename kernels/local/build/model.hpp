@@ -1,0 +1,44 @@
+// PLCDM's transition model, and the aggregate graph that the refined cut reads.
+#pragma once
+
+#include <vector>
+
+#include "kernels/common/masked_product.hpp"
+#include "kernels/common/portable.hpp"
+#include "kernels/local/transitions.hpp"
+
+namespace stratawalk {
+
+struct ModelSettings {
+  std::vector<u32> layer_weight;  ///< In 1 to kFullLayerWeight.
+  double layer_change = 0;
+  bool entropy = false;
+};
+
+constexpr u32 kFullLayerWeight = 1U << 15;
+
+/// The aggregate graph: a tie joins two nodes that any layer joins. Targets and weights have `kSpareWords`
+/// more.
+struct TieView {
+  const u32* begin;
+  const u32* target;
+  const u32* weight;
+  const u64* volume;   ///< Each node's summed weights.
+  float volume_share;  ///< One over the sum of all volumes.
+};
+
+struct ModelView : Transitions {
+  /// (common neighbours + 1) × ω × the edge's weight: the symmetric part of an arc's probability.
+  const float* affinity;
+  TieView ties;
+
+  /// In proportion to the probability of moving into `state` by either arc of an edge.
+  SW_HD float attraction(u32 arc, u32 state) const {
+    return affinity[arc] / static_cast<float>(degree(state) + 1);
+  }
+
+  /// The layers as one block-diagonal matrix over states.
+  SW_HD SymmetricMatrix<false> adjacency() const { return {states, arcs, state_arcs, arc_state, nullptr}; }
+};
+
+}  // namespace stratawalk
