@@ -34,11 +34,14 @@ void* load(const char* library, std::string_view meaning) {
   return handle;
 }
 
+pid_t process_that_loaded = 0;
+
 struct Module {
+  Module() { process_that_loaded = getpid(); }
+
   // The driver comes first, so that a machine without one never maps the large CUDA libraries.
   void* driver = load("libcuda.so.1", "no NVIDIA driver is installed");
   void* kernels = load("libstratawalk_cuda.so", "built without CUDA, or its libraries are missing");
-  pid_t process = getpid();
 };
 
 const Module& module() {
@@ -84,11 +87,12 @@ void check_gpus(const RunOptions& run) {
 }
 
 const void* gpu_symbol(const char* name) {
-  if (module().process != getpid()) {
+  void* const kernels = module().kernels;
+  if (process_that_loaded != getpid()) {
     throw GpuError("this process is a fork of one that had used the GPU",
                    "start it by spawning, or use ‹device› cpu");
   }
-  const void* symbol = dlsym(module().kernels, name);
+  const void* symbol = dlsym(kernels, name);
   if (symbol == nullptr) throw GpuError(fmt::format("the GPU module lacks {}", name), "reinstall");
   return symbol;
 }
@@ -98,7 +102,7 @@ void free_on_gpu(int gpu, const std::function<void()>& free) noexcept {
     call_on_gpu(gpu, free);
   } catch (const GpuError&) {
     // CUDA's calls then fail and do nothing, but the host's memory is still worth freeing.
-    if (module().process == getpid()) free();
+    if (process_that_loaded == getpid()) free();
   }
 }
 
