@@ -39,8 +39,8 @@ Network names_alone(Checkpoint& checkpoint, std::size_t& unnamed) {
 }
 
 std::uint64_t seeds_of(const ScanIdentity& scan, const Shard& shard) {
-  const std::uint64_t all = parse_count(split(scan.seeds, ':')[0]).value_or(0);
-  return all * shard.index / std::max(shard.count, 1U) - all * (shard.index - 1) / std::max(shard.count, 1U);
+  const auto [first, end] = shard.bounds(parse_count(split(scan.seeds, ':')[0]).value_or(0));
+  return end - first;
 }
 
 }  // namespace

@@ -75,10 +75,14 @@ Shard Shard::parse(std::string_view text) {
       "‹shard› {}: give I/N with I from 1 to N, as in 1/8; in Slurm, start the array at 1", text));
 }
 
-std::span<const SeedSet> Shard::of(std::span<const SeedSet> sets) const {
+std::pair<std::size_t, std::size_t> Shard::bounds(std::size_t seeds) const {
   if (index < 1 || index > count) throw InputError(fmt::format("there is no shard {}/{}", index, count));
-  const std::size_t first = sets.size() * (index - 1) / count;
-  return sets.subspan(first, sets.size() * index / count - first);
+  return {seeds * (index - 1) / count, seeds * index / count};
+}
+
+std::span<const SeedSet> Shard::of(std::span<const SeedSet> sets) const {
+  const auto [first, end] = bounds(sets.size());
+  return sets.subspan(first, end - first);
 }
 
 std::string ScanIdentity::difference(const ScanIdentity& other) const {

@@ -18,6 +18,8 @@ struct Shard {
 
   /// From `I/N`.
   static Shard parse(std::string_view text);
+  /// Its first seed and the one after its last, in a scan of so many.
+  std::pair<std::size_t, std::size_t> bounds(std::size_t seeds) const;
   std::span<const SeedSet> of(std::span<const SeedSet> sets) const;
 
   bool operator==(const Shard&) const = default;
