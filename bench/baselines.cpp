@@ -20,7 +20,8 @@ namespace {
 using namespace stratawalk;
 using Nodes = std::vector<NodeId>;
 
-std::span<const NodeId> row(const Nodes& targets, const std::vector<std::uint32_t>& begins, std::size_t at) {
+std::span<const NodeId> row(std::span<const NodeId> targets, std::span<const std::uint32_t> begins,
+                            std::size_t at) {
   return std::span(targets).subspan(begins[at], begins[at + 1] - begins[at]);
 }
 

@@ -1,9 +1,7 @@
-"""Quality, ablation and speed of `stratawalk complexes`. Usage: complexes.py [quality] [ablation] [speed]"""
+"""Quality and ablation of `stratawalk complexes`. Usage: complexes.py [quality] [ablation]"""
 
-import gzip
 import importlib.util
 import random
-import shutil
 import sys
 import tempfile
 from dataclasses import dataclass
@@ -11,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from common import BIN, DATA, SCORE, STRATAWALK, fastest_run, print_table, require_data, run
+from common import BIN, DATA, SCORE, STRATAWALK, print_table, require_data, run
 
 YEAST = DATA / "yeast"
 CYC, MIPS, CORUM = YEAST / "cyc.txt", YEAST / "mips.txt", DATA / "human" / "corum.txt"
@@ -152,35 +150,16 @@ def ablation(all_cases: list[Case], work: Path) -> None:
     print_table(["Change", "Mean", "Worst case", "Best case"], rows)
 
 
-def speed(work: Path) -> None:
-    if shutil.which("mcl") is None:
-        print("skipped: mcl is not installed")
-        return
-    human = work / "human.tsv"
-    human.write_bytes(gzip.decompress(PPI.read_bytes()))
-    rows = []
-    for name, network in (("BioGRID", BIOGRID), ("human", human)):
-        ours = fastest_run(
-            STRATAWALK, "complexes", network, "--threads", 2, "--device", "cpu", "-o", work / "o"
-        )
-        mcl = run("mcl", network, "--abc", "-I", 3, "-te", 2, "-o", work / "o")
-        times = (f"{ours.seconds:.2f} s, {ours.megabytes:.0f} MB", f"{mcl.seconds:.1f} s")
-        rows.append([name, *times, f"{mcl.seconds / ours.seconds:.0f}×"])
-    print_table(["Network", "stratawalk", "mcl -I 3", "Ratio"], rows)
-
-
 def main() -> None:
     require_data()
-    parts = sys.argv[1:] or ["quality", "ablation", "speed"]
+    parts = sys.argv[1:] or ["quality", "ablation"]
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
-        all_cases = cases(work) if parts != ["speed"] else []
+        all_cases = cases(work)
         if "quality" in parts:
             quality(all_cases, work)
         if "ablation" in parts:
             ablation(all_cases, work)
-        if "speed" in parts:
-            speed(work)
 
 
 if __name__ == "__main__":

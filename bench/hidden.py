@@ -1,29 +1,14 @@
-"""HirHide's quality, and its speed on the CPU beside peers: `bench/hidden.py [PART...]`, by default all."""
+"""HirHide's quality on planted strata."""
 
 import json
 import sys
 import tempfile
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
-import networkit
-from common import (
-    BIN,
-    DATA,
-    HUMAN,
-    SCORE,
-    STRATAWALK,
-    fastest_call,
-    fastest_run,
-    print_table,
-    require_data,
-    run,
-)
-from hidden_peers import IgraphHirHide, infomap_on
-from multiplex import Multiplex
+from common import DATA, SCORE, STRATAWALK, print_table, require_data, run
 
 SEEDS = range(1, 6)
 CPU = ("--device", "cpu", "--threads", 2, "--quiet")
@@ -87,118 +72,6 @@ def planted() -> None:
     print_table(["Network", "Reproducible strata", "Recall: mean (least)"], rows)
 
 
-def load(name: str) -> tuple[list[Path], Multiplex]:
-    if name == "human":
-        return HUMAN, Multiplex(HUMAN)
-    if name == "multiome":
-        paths = sorted((DATA / "human/multiome").iterdir())
-        return paths, Multiplex(paths)
-    networkit.setSeed(1, False)
-    lfr = networkit.generators.LFRGenerator(500_000)
-    lfr.generatePowerlawDegreeSequence(20, 200, -2)
-    lfr.generatePowerlawCommunitySizeSequence(20, 1000, -1)
-    lfr.setMu(0.3)
-    networkit.writeGraph(lfr.generate(), str(WORK / "lfr.tsv"), networkit.Format.EdgeListTabZero)
-    return [WORK / "lfr.tsv"], Multiplex([WORK / "lfr.tsv"])
-
-
-def bases(name: str) -> None:
-    paths, network = load(name)
-    repeats = 1 if name == "lfr" else 3
-    lines = run(
-        BIN / "bench_detect", "cpu", 2, 3 * repeats, "louvain,leiden,infomap", *paths
-    ).output.splitlines()
-    ours = {line["base"]: line for line in map(json.loads, lines)}
-    graph, oracle, weights = network.for_networkit(), network.for_igraph(), network.pairs.data.tolist()
-    oracles = {
-        "louvain": (networkit.community.PLM, oracle.community_multilevel),
-        "leiden": (networkit.community.ParallelLeiden, partial(oracle.community_leiden, "modularity")),
-    }
-    rows = []
-
-    def add_row(base: str, seconds: float, quality: str) -> None:
-        own = ours[base]["seconds"]
-        rows.append([name, base, f"{own:.3f}", f"{seconds:.2f}", f"{seconds / own:.1f}×", quality])
-
-    for base, (peer, by_igraph) in oracles.items():
-        runs = [peer(graph) for _ in range(repeats)]
-        seconds = min(fastest_call(each.run, 1) for each in runs)
-        theirs = mean(
-            networkit.community.Modularity().getQuality(each.getPartition(), graph) for each in runs
-        )
-        igraphs = mean(oracle.modularity(by_igraph(weights=weights), weights) for _ in range(repeats))
-        add_row(
-            base, seconds, f"{ours[base]['modularity']:.4f}; NetworKit {theirs:.4f}, igraph {igraphs:.4f}"
-        )
-    by_map = infomap_on(network)
-    results: list[Any] = []
-    seconds = fastest_call(lambda: results.append(by_map.run()), 1)
-    add_row(
-        "infomap", seconds, f"{ours['infomap']['code_length']:.3f} bits; Infomap {results[0].codelength:.3f}"
-    )
-    print_table(["Network", "Base", "Seconds", "Peer's", "Ratio", "Quality"], rows)
-
-
-def loop(name: str) -> None:
-    paths, network = load(name)
-    rounds = 3 if name == "human" else 1
-    ours = fastest_run(
-        STRATAWALK,
-        "hidden",
-        *paths,
-        *CPU,
-        "--strata",
-        2,
-        "--rounds",
-        rounds,
-        "--repeats",
-        0,
-        "-o",
-        WORK / "out.gmt",
-        repeats=1 if name == "lfr" else 3,
-    )
-    theirs = fastest_call(partial(IgraphHirHide(network).run, 2, rounds), 1)
-    print_table(
-        ["Network", "Rounds", "Seconds", "igraph's", "Ratio", "Peak bytes an edge"],
-        [
-            [
-                name,
-                rounds,
-                f"{ours.seconds:.2f}",
-                f"{theirs:.1f}",
-                f"{theirs / ours.seconds:.0f}×",
-                f"{ours.megabytes * 2**20 / network.pairs.nnz:.0f}",
-            ]
-        ],
-    )
-
-
-def defaults() -> None:
-    biogrid = [DATA / "yeast/biogrid.tsv"]
-    cases = [
-        ("BioGRID", biogrid, "louvain"),
-        ("BioGRID", biogrid, "link"),
-        ("human", HUMAN, "louvain"),
-        ("human", HUMAN, "link"),
-    ]
-    rows = []
-    for name, paths, base in cases:
-        done = run(STRATAWALK, "hidden", *paths, *CPU, "--base", base, "-o", WORK / "out.gmt")
-        rows.append([name, base, f"{done.seconds:.1f}", f"{done.megabytes:.0f}"])
-    print_table(["Network", "Base", "Seconds", "Peak MB"], rows)
-
-
-def main() -> None:
-    require_data()
-    networkit.setNumberOfThreads(2)
-    parts: dict[str, Callable[[], None]] = {"planted": planted, "defaults": defaults}
-    for name in ("human", "multiome", "lfr"):
-        parts |= {f"bases-{name}": partial(bases, name), f"loop-{name}": partial(loop, name)}
-    for part in sys.argv[1:] or parts:
-        if part not in parts:
-            sys.exit(f"no part {part}; there are {', '.join(parts)}")
-        parts[part]()
-
-
 if __name__ == "__main__":
-    main()
+    require_data()
+    planted()

@@ -4,14 +4,12 @@ import sys
 
 from common import print_table
 
-from . import floors, networks, others, seeds, threads
+from . import bases, floors, formats, genome, networks, others, seeds, threads, waits
 from .inputs import INPUTS, available
 
 PARTS = {
-    "seeds": seeds.report,
-    "networks": networks.report,
-    "others": others.report,
-    "threads": threads.report,
+    part.__name__.removeprefix("speed."): part.report
+    for part in (seeds, waits, networks, bases, others, formats, threads, genome)
 }
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from common import DATA, ROOT, STRATAWALK, run
+from common import DATA, HUMAN, ROOT, STRATAWALK, run
 from multiplex import Multiplex
 
 FOLDER = ROOT / "build" / "bench-speed"
@@ -16,9 +16,11 @@ INPUTS: dict[str, tuple[object, ...]] = {
     "one-layer": ("--nodes", 100_000, "--layers", 1),
     "300-layers": ("--nodes", 500, "--layers", 300, "--degree", 5, "--keep", 0.1),
     "weighted": ("--nodes", 30_000),
+    "human": (),
     "multiome": (),
     "10M-edges": ("--nodes", 335_000),
 }
+PUBLIC = {"human": HUMAN, "multiome": sorted(DATA.glob("human/multiome/*"))}
 
 
 @dataclass
@@ -60,12 +62,43 @@ def generated(name: str) -> Path:
     return path
 
 
+def overlapping_sets(mean_size: int, stickiness: float) -> tuple[Path, Path]:
+    """20,000 predictions, half damaged copies of one of 5,000 references. Sticky nodes are in many."""
+    draw = np.random.default_rng(1)
+    shares = np.cumsum(draw.lognormal(0, stickiness, 20_000))
+
+    def nodes(count: int) -> set[int]:
+        return set(np.searchsorted(shares, draw.random(count) * shares[-1]).tolist())
+
+    reference = [nodes(4 + draw.geometric(1 / (mean_size - 4))) for _ in range(5000)]
+    found = []
+    for number, at in enumerate(draw.integers(len(reference), size=20_000)):
+        kept = {node for node in reference[at] if number % 2 and draw.random() < 0.6}
+        found.append(kept | nodes(max(4, len(reference[at]) - len(kept))))
+    paths = FOLDER / "found.gmt", FOLDER / "reference.gmt"
+    for path, sets in zip(paths, (found, reference), strict=True):
+        rows = (
+            [f"S{number}", "na", *(f"G{node}" for node in members)] for number, members in enumerate(sets)
+        )
+        path.write_text("".join("\t".join(row) + "\n" for row in rows if len(row) > 4))
+    return paths
+
+
+def expression_matrix(genes: int, samples: int) -> Path:
+    """Modules of about 100 genes that are unrelated to each other."""
+    draw = np.random.default_rng(1)
+    patterns = draw.normal(size=(genes // 100, samples))[draw.integers(genes // 100, size=genes)]
+    values = 8 + patterns + draw.uniform(0.2, 1, (genes, 1)) * draw.normal(size=(genes, samples))
+    pd.DataFrame(values.round(4)).rename(index="g{}".format).to_csv(FOLDER / "matrix.tsv", sep="\t")
+    return FOLDER / "matrix.tsv"
+
+
 def available(names: list[str]) -> list[Input]:
     FOLDER.mkdir(parents=True, exist_ok=True)
     inputs = []
     for name in names:
-        paths = sorted(DATA.glob("human/multiome/*")) if name == "multiome" else [generated(name)]
-        if paths:
+        paths = PUBLIC[name] if name in PUBLIC else [generated(name)]
+        if name not in PUBLIC or DATA.exists():
             inputs.append(Input(name, paths))
         else:
             print(f"skipped: {name} is not in {DATA}")

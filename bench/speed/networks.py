@@ -15,7 +15,7 @@ from hidden_peers import IgraphHirHide
 
 from . import floors
 from .inputs import FOLDER, Input
-from .timing import BESIDE, CPU, OUT, beside, ours, read_table, seconds_of
+from .timing import BESIDE, CPU, OUT, beside, ours, read_table, seconds_of, shown
 
 PATIENCE = 4  # How many times as long as ours a slow peer may run.
 
@@ -105,6 +105,7 @@ def rows_of(case: Input) -> Iterator[list[str]]:
             *hidden(strata=2, rounds=1, repeats=0), {"igraph": loop}, read + floors.sweeps(network, 4 * 3 + 3)
         ),
     ]
+    yield [case.name, "`hidden`", shown(ours("hidden", *case.paths, "--device", "cpu").seconds), *[""] * 4]
     whole = ours("complexes", *case.paths, "--device", "cpu").seconds
     yield [
         case.name,

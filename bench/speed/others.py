@@ -1,12 +1,10 @@
 """`validate`, `evaluate`, `enrich`, `coexpress` and `generate`, from file to file, small and large."""
 
+import json
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-import coexpress
-import enrich
-import evaluate
 import igraph
 import numpy as np
 import pandas as pd
@@ -14,8 +12,8 @@ import stratawalk
 from common import STRATAWALK, fastest_call, print_table, run
 from local_peers import BatchedScipy, some_seeds
 
-from . import floors
-from .inputs import FOLDER, Input
+from . import floors, peers
+from .inputs import FOLDER, Input, expression_matrix, overlapping_sets
 from .timing import BESIDE, CPU, OUT, beside, ours, read_table, seconds_of
 
 Rows = Iterator[list[str]]
@@ -67,38 +65,37 @@ def enrichment(case: Input) -> Rows:
         *beside(
             ours("enrich", found, "--sets", sets, "--network", *case.paths).seconds,
             seconds_of(lambda: stratawalk.enrich(found, sets, stratawalk.read(*case.paths)).write(OUT)),
-            {"SciPy": enrich.by_scipy(enrich.read_gmt(found), enrich.read_gmt(sets)).seconds},
+            {"SciPy": peers.enrichment_seconds(found, sets)},
             overlaps(found, sets),
         ),
     ]
 
 
 def evaluation(mean_size: int, stickiness: float) -> Rows:
-    found, reference = evaluate.write_sets(FOLDER, mean_size, stickiness)
+    found, reference = overlapping_sets(mean_size, stickiness)
+    scores = json.loads(run(STRATAWALK, "evaluate", found, "--reference", reference, "--json").output)
+    assert np.allclose(
+        peers.matching_ratios(found, reference), [scores["mmr_jaccard"], scores["mmr_overlap"]], atol=1e-6
+    )
     yield [
         f"sets of {mean_size}",
         "`evaluate`",
         *beside(
             ours("evaluate", found, "--reference", reference).seconds,
             seconds_of(lambda: stratawalk.evaluate(found, reference).write(OUT)),
-            {"SciPy": seconds_of(lambda: evaluate.sparse_scipy(found, reference, []))},
+            {"SciPy": seconds_of(lambda: peers.matching_ratios(found, reference))},
             overlaps(found, reference),
         ),
     ]
 
 
 def coexpression(genes: int, samples: int) -> Rows:
-    matrix = FOLDER / "matrix.tsv"
-    pd.DataFrame(coexpress.modules(genes, samples).round(4)).rename(index="g{}".format).to_csv(
-        matrix, sep="\t"
-    )
+    matrix = expression_matrix(genes, samples)
     square = np.ones((4096, 4096), np.float32)
     products_a_second = 4096**3 / fastest_call(lambda: square @ square.copy())
 
     def by_numpy() -> None:
-        coexpress.numpy_edges(
-            pd.read_csv(matrix, sep="\t", index_col=0, engine="pyarrow").to_numpy(), "tiles"
-        )
+        peers.coexpressed_pairs(pd.read_csv(matrix, sep="\t", index_col=0, engine="pyarrow").to_numpy())
 
     yield [
         f"{genes:,} × {samples}",
