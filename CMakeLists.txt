@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(stratawalk VERSION 0.2.0 LANGUAGES CXX)
+project(stratawalk VERSION 0.3.0 LANGUAGES CXX)
 
 option(STRATAWALK_CUDA "Build the GPU module where nvcc is found" ON)
 option(STRATAWALK_TESTS "Build the tests and benchmarks" OFF)
@@ -50,6 +50,10 @@ add_executable(stratawalk_cli ${cli_sources})
 set_target_properties(stratawalk_cli PROPERTIES OUTPUT_NAME stratawalk)
 target_link_libraries(stratawalk_cli PRIVATE stratawalk CLI11::CLI11 fmt::fmt)
 target_compile_options(stratawalk_cli PRIVATE -O1)  # No hot code here, and CLI11 is slow to optimise.
+if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+  # CLI11 is all in headers, so as one unit the commands compile it only once.
+  set_target_properties(stratawalk_cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endif()
 
 if(STRATAWALK_PYTHON)
   add_subdirectory(tools/python)

@@ -25,6 +25,14 @@ function(add_folder folder)
   target_compile_options(stratawalk_${name} PRIVATE -fno-semantic-interposition -fopenmp-simd)
   target_compile_definitions(stratawalk_${name} PRIVATE STRATAWALK_VERSION="${PROJECT_VERSION}")
 
+  # Parsing the same headers again would be a third of the build. Kernels choose their instructions before them.
+  if(name STREQUAL core)
+    target_precompile_headers(stratawalk_core PRIVATE <algorithm> <cmath> <filesystem> <functional> <map> <mutex>
+      <numeric> <optional> <span> <unordered_map> <variant> <fmt/format.h>)
+  elseif(its_USES)
+    target_precompile_headers(stratawalk_${name} REUSE_FROM stratawalk_core)
+  endif()
+
   target_sources(stratawalk PRIVATE $<TARGET_OBJECTS:stratawalk_${name}>)
   target_link_libraries(stratawalk PRIVATE ${its_LIBRARIES})
 endfunction()
