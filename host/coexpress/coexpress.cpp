@@ -36,7 +36,8 @@ void check_shape(const ExpressionMatrix& matrix) {
 // By power iteration on evenly spaced genes.
 void look_at_first_component(const GeneRows& rows, const std::vector<std::string>& samples,
                              std::size_t degrees_of_freedom, CoexpressResult& result) {
-  const std::size_t used = std::min<std::size_t>(rows.size(), 1000);
+  constexpr std::size_t kMostGenes = 1000;
+  const std::size_t used = std::min(rows.size(), kMostGenes);
   std::vector<double> axis(samples.size());
   for (std::size_t at = 0; at < axis.size(); ++at) axis[at] = std::sin(static_cast<double>(at * at + 1));
   for (int round = 0; round < 16; ++round) {

@@ -50,6 +50,24 @@ std::optional<LayerId> Network::find_layer(std::string_view name) const {
   return position(layer_names, name);
 }
 
+Arrays arrays_of(const Network& network) {
+  Arrays arrays;
+  arrays.add_texts("node_names", network.node_names);
+  arrays.add_texts("layer_names", network.layer_names);
+  for_each_array(network, [&](const char* name, const auto& array) { arrays.add(name, array); });
+  return arrays;
+}
+
+Network network_of(const Arrays& arrays) {
+  Network network;
+  network.node_names = arrays.get_texts("node_names");
+  network.layer_names = arrays.get_texts("layer_names");
+  for_each_array(network, [&]<class Value>(const char* name, SharedArray<Value>& array) {
+    array = arrays.get<Value>(name);
+  });
+  return network;
+}
+
 Network make_network(std::vector<std::string> node_names, std::vector<LayerEdges> layers, int threads) {
   threads = thread_count(threads);
   std::erase_if(layers, [](const LayerEdges& layer) {

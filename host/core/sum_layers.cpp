@@ -28,7 +28,7 @@ Graph sum_layers(const Network& network, int threads) {
   Graph graph;
   graph.node_arcs.resize(nodes + 1);
   for (std::size_t node = 0; node <= nodes; ++node) graph.node_arcs[node] = first_arc(node);
-  graph.arc_target = network.arc_target;
+  graph.arc_target = network.arc_target.copy();
   if (network.layer_names.size() <= 1 && network.arc_weight.empty()) return graph;
 
   const double quanta = quanta_per_unit(network);

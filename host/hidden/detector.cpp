@@ -21,7 +21,8 @@ constexpr std::array kResolutions = {1.0F, 0.8F, 0.5F, 0.9F, 0.7F, 0.85F, 0.8F, 
 int split_tries(const Graph& graph, const HiddenOptions& options) {
   if (options.split_tries != 0) return options.split_tries;
   if (options.base == Base::infomap) return 1;
-  return graph.arc_target.size() <= 200'000 ? kResolutions.size() : 3;
+  constexpr std::size_t kMostArcsOfSmallGraph = 200'000, kTriesOnLargeGraph = 3;
+  return graph.arc_target.size() <= kMostArcsOfSmallGraph ? kResolutions.size() : kTriesOnLargeGraph;
 }
 
 double x_log_x(u64 count) {

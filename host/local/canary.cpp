@@ -38,9 +38,9 @@ Pattern transposed(const Pattern& matrix) {
 }
 
 /// The layer changes that follow from SpGEMM's Gram matrix of the states' neighbourhoods.
-std::vector<u8> layer_changes_by_library(const Network& network, const ModelSettings& settings, int gpu,
-                                         u64 memory) {
-  Pattern incidence{0, network.state_arcs, {}};
+SharedArray<u32> layer_changes_by_library(const Network& network, const ModelSettings& settings, int gpu,
+                                          u64 memory) {
+  Pattern incidence{0, network.state_arcs.copy(), {}};
   Pattern same_node{incidence.rows(), {0}, {}};
   for (NodeId node = 0; node < network.node_names.size(); ++node) {
     const u32 first = network.node_states[node], last = network.node_states[node + 1];
@@ -68,8 +68,7 @@ std::vector<u8> layer_changes_by_library(const Network& network, const ModelSett
     accumulate_layer_changes(draft, state, settings.layer_change, same_node.column[begin],
                              same_node.begin[state + 1] - begin, &table[begin]);
   }
-  const auto* bytes = reinterpret_cast<const u8*>(table.data());
-  return {bytes, bytes + table.size() * sizeof(u32)};
+  return table;
 }
 
 /// The CPU's engine and another, on one network. The other is driven as a scan drives a GPU's.
@@ -85,8 +84,8 @@ class EnginePair {
 
   std::vector<KernelCheck> compare_tables() const {
     std::vector<KernelCheck> checks;
-    const TableBytes tables = other_->tables();
-    for (const auto& [name, bytes] : cpu_->tables()) checks.push_back({name, bytes == tables.at(name)});
+    const Arrays expected = cpu_->tables(), found = other_->tables();
+    for (const auto& [name, bytes] : expected.all()) checks.push_back({name, bytes == found.get<char>(name)});
     return checks;
   }
 
@@ -140,7 +139,8 @@ std::vector<KernelCheck> compare_with_cpu(const EngineMaker& make_engine, const 
 }
 
 Pattern state_adjacency(const Network& network) {
-  Pattern adjacency{static_cast<u32>(network.state_layer.size()), network.state_arcs, network.arc_target};
+  Pattern adjacency{static_cast<u32>(network.state_layer.size()), network.state_arcs.copy(),
+                    network.arc_target.copy()};
   for (u32 state = 0; state < adjacency.rows(); ++state) {
     for (u32 arc = adjacency.begin[state]; arc < adjacency.begin[state + 1]; ++arc) {
       u32& end = adjacency.column[arc];
@@ -194,7 +194,7 @@ std::vector<KernelCheck> check_local_kernels(int gpu, const RunOptions& run) {
                     })});
   const WeightedNetwork weighted(sample.network, {});
   checks.push_back({"layer changes against cuSPARSE",
-                    make_engine(sample.network, weighted.settings())->tables().at("layer changes") ==
+                    make_engine(sample.network, weighted.settings())->tables().get<u32>("layer changes") ==
                         layer_changes_by_library(sample.network, weighted.settings(), gpu, run.gpu_memory)});
   return checks;
 }

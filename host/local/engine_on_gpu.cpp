@@ -58,7 +58,7 @@ void EngineOnGpu::finish() {
   }
 }
 
-TableBytes EngineOnGpu::tables() {
+Arrays EngineOnGpu::tables() {
   return on_engine([](Engine& engine) { return engine.tables(); });
 }
 

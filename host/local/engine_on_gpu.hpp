@@ -16,7 +16,7 @@ class EngineOnGpu final : public Engine {
   BatchLimits prepare(const Plan& plan) override;
   Answers answer(const Plan& plan, const Batch& batch) override;
   void finish() override;
-  TableBytes tables() override;
+  Arrays tables() override;
 
   int gpu() const { return gpu_; }
   const std::optional<GpuError>& failure() const { return failure_; }

@@ -18,23 +18,22 @@ constexpr u64 kMostLayerChanges = 4'000'000'000;  // Entries in all nodes' table
 
 /// The same nodes and layers, with no edge left in a layer of weight 0.
 Network without_weightless_layers(const Network& whole, const std::vector<u32>& layer_weight) {
-  Network reduced;
-  reduced.node_names = whole.node_names;
-  reduced.layer_names = whole.layer_names;
-  reduced.node_states = reduced.state_arcs = {0};
+  std::vector<u32> node_states{0}, state_layer, state_arcs{0}, arc_target;
+  std::vector<float> arc_weight;
   for (NodeId node = 0; node < whole.node_names.size(); ++node) {
     for (u32 state = whole.node_states[node]; state < whole.node_states[node + 1]; ++state) {
       if (layer_weight[whole.state_layer[state]] == 0) continue;
       for (u32 arc = whole.state_arcs[state]; arc < whole.state_arcs[state + 1]; ++arc) {
-        reduced.arc_target.push_back(whole.arc_target[arc]);
-        if (!whole.arc_weight.empty()) reduced.arc_weight.push_back(whole.arc_weight[arc]);
+        arc_target.push_back(whole.arc_target[arc]);
+        if (!whole.arc_weight.empty()) arc_weight.push_back(whole.arc_weight[arc]);
       }
-      reduced.state_layer.push_back(whole.state_layer[state]);
-      reduced.state_arcs.push_back(static_cast<u32>(reduced.arc_target.size()));
+      state_layer.push_back(whole.state_layer[state]);
+      state_arcs.push_back(static_cast<u32>(arc_target.size()));
     }
-    reduced.node_states.push_back(static_cast<u32>(reduced.state_layer.size()));
+    node_states.push_back(static_cast<u32>(state_layer.size()));
   }
-  return reduced;
+  return {whole.node_names,      whole.layer_names,     std::move(node_states), std::move(state_layer),
+          std::move(state_arcs), std::move(arc_target), std::move(arc_weight)};
 }
 
 void check_layer_changes(const Network& network) {

@@ -33,8 +33,8 @@ Network names_alone(Checkpoint& checkpoint, std::size_t& unnamed) {
     }
     network.node_names = std::move(of_seeds);
   }
-  network.node_states.assign(network.node_names.size() + 1, 0);
-  network.state_arcs = {0};
+  network.node_states = std::vector<std::uint32_t>(network.node_names.size() + 1);
+  network.state_arcs = std::vector<std::uint32_t>{0};
   return network;
 }
 

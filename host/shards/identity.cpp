@@ -21,28 +21,34 @@ class Checksum {
     if (size > 0) add_bytes(values.data(), size * sizeof(values[0]));
   }
 
+  /// As if all that was added to `later` were added here.
+  void append(const Checksum& later) { sum_ = crc32_combine(sum_, later.sum_, later.bytes_); }
+
   std::string text(std::size_t count) const { return fmt::format("{}:{:08x}", count, sum_); }
 
  private:
   void add_bytes(const void* bytes, std::size_t size) {
     sum_ = crc32_z(sum_, static_cast<const Bytef*>(bytes), size);
+    bytes_ += static_cast<z_off_t>(size);
   }
 
   uLong sum_ = 0;
+  z_off_t bytes_ = 0;
 };
 
-std::string checksum(const Network& network, bool with_layer_names) {
-  Checksum sum;
-  for (const std::string& name : network.node_names) sum.add(name);
-  for (const std::string& name : network.layer_names) {
-    if (with_layer_names) sum.add(name);
-  }
-  sum.add(network.node_states);
-  sum.add(network.state_layer);
-  sum.add(network.state_arcs);
-  sum.add(network.arc_target);
-  sum.add(network.arc_weight);
-  return sum.text(network.edge_count());
+struct NetworkChecksums {
+  std::string without_layer_names, with_layer_names;
+};
+
+NetworkChecksums checksums(const Network& network) {
+  Checksum unnamed, arrays;
+  for (const std::string& name : network.node_names) unnamed.add(name);
+  Checksum named = unnamed;
+  for (const std::string& name : network.layer_names) named.add(name);
+  for_each_array(network, [&](const char*, const auto& array) { arrays.add(array); });
+  unnamed.append(arrays);
+  named.append(arrays);
+  return {unnamed.text(network.edge_count()), named.text(network.edge_count())};
 }
 
 std::string checksum(std::span<const SeedSet> sets) {
@@ -105,12 +111,13 @@ ScanIdentity identify_scan(const LocalModel& model, std::span<const SeedSet> set
   }
   // Layers are named after their files, which may be renamed. The names decide a result only through weights.
   const bool names_matter = !model.options().layer_weights.empty();
-  return {std::string(version()), checksum(model.network(), names_matter), checksum(sets), lines,
-          checksum(model.network(), true)};
+  const auto [unnamed, named] = checksums(model.network());
+  return {std::string(version()), names_matter ? named : unnamed, checksum(sets), lines, named};
 }
 
 bool is_scan_of(const ScanIdentity& scan, const Network& network) {
-  return scan.network == checksum(network, false) || scan.network == checksum(network, true);
+  const auto [unnamed, named] = checksums(network);
+  return scan.network == unnamed || scan.network == named;
 }
 
 }  // namespace stratawalk

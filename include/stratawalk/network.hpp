@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "stratawalk/arrays.hpp"
+
 namespace stratawalk {
 
 using NodeId = std::uint32_t;
@@ -24,11 +26,11 @@ inline constexpr double kLeastWeightShare = 1e-30;
 struct Network {
   std::vector<std::string> node_names;     ///< In byte order. Includes nodes without an edge.
   std::vector<std::string> layer_names;    ///< In byte order. Every layer has an edge.
-  std::vector<std::uint32_t> node_states;  ///< Node i has states [node_states[i], node_states[i + 1]).
-  std::vector<LayerId> state_layer;
-  std::vector<std::uint32_t> state_arcs;  ///< State s has arcs [state_arcs[s], state_arcs[s + 1]).
-  std::vector<NodeId> arc_target;
-  std::vector<float> arc_weight;  ///< Over the layer's largest, so up to 1. Empty when all are 1.
+  SharedArray<std::uint32_t> node_states;  ///< Node i has states [node_states[i], node_states[i + 1]).
+  SharedArray<LayerId> state_layer;
+  SharedArray<std::uint32_t> state_arcs;  ///< State s has arcs [state_arcs[s], state_arcs[s + 1]).
+  SharedArray<NodeId> arc_target;
+  SharedArray<float> arc_weight;  ///< Over the layer's largest, so up to 1. Empty when all are 1.
 
   /// Edges, summed over layers.
   std::size_t edge_count() const { return arc_target.size() / 2; }
@@ -44,6 +46,21 @@ struct Network {
 
   bool operator==(const Network&) const = default;
 };
+
+/// Calls `visit(name, array)` for each of a network's arrays. Checksums that users have stored follow this
+/// order.
+template <class AnyNetwork, class Visit>
+void for_each_array(AnyNetwork& network, const Visit& visit) {
+  visit("node_states", network.node_states);
+  visit("state_layer", network.state_layer);
+  visit("state_arcs", network.state_arcs);
+  visit("arc_target", network.arc_target);
+  visit("arc_weight", network.arc_weight);
+}
+
+/// Those arrays and the names, and back. Only the names are copied.
+Arrays arrays_of(const Network& network);
+Network network_of(const Arrays& arrays);
 
 struct Edge {
   std::uint32_t source;

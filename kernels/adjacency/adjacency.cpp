@@ -238,27 +238,31 @@ class Builder {
         [&](LayerId layer, std::span<const Pair> run) { count(lower_of(run[0]), layer, run.size()); });
 
     Cursor total{0, 0, kNoLayer};
-    network.node_states.reserve(rank_.size() + 1);
+    std::vector<u32> node_states;
+    node_states.reserve(rank_.size() + 1);
     for (Cursor& cursor : cursors) {
-      network.node_states.push_back(total.state);
+      node_states.push_back(total.state);
       const Cursor counts = std::exchange(cursor, total);
       total.arc += counts.arc;
       total.state += counts.state;
     }
-    network.node_states.push_back(total.state);
-    network.state_layer.resize(total.state);
-    network.state_arcs.resize(total.state + std::size_t{1}, total.arc);
-    resize_in_parallel(network.arc_target, total.arc, threads_);
-    if constexpr (kWeighted) resize_in_parallel(network.arc_weight, total.arc, threads_);
+    node_states.push_back(total.state);
+    std::vector<LayerId> state_layer(total.state);
+    std::vector<u32> state_arcs(total.state + std::size_t{1}, total.arc);
+    std::vector<NodeId> arc_target;
+    std::vector<float> arc_weight;
+    resize_in_parallel(arc_target, total.arc, threads_);
+    if constexpr (kWeighted) resize_in_parallel(arc_weight, total.arc, threads_);
 
-    NodeId* const targets = network.arc_target.data();
-    float* const weights = network.arc_weight.data();
-    const auto claim = [&network, all = cursors.data()](NodeId node, LayerId layer, u32 arcs) {
+    NodeId* const targets = arc_target.data();
+    float* const weights = arc_weight.data();
+    const auto claim = [&state_layer, &state_arcs, all = cursors.data()](NodeId node, LayerId layer,
+                                                                         u32 arcs) {
       Cursor& cursor = all[node];
       if (cursor.layer != layer) {
         cursor.layer = layer;
-        network.state_layer[cursor.state] = layer;
-        network.state_arcs[cursor.state++] = cursor.arc;
+        state_layer[cursor.state] = layer;
+        state_arcs[cursor.state++] = cursor.arc;
       }
       return std::exchange(cursor.arc, cursor.arc + arcs);
     };
@@ -282,9 +286,12 @@ class Builder {
             targets[position++] = higher_of(pair);
           }
         });
-    if (std::ranges::all_of(network.arc_weight, [](float weight) { return weight == 1; })) {
-      network.arc_weight = std::vector<float>();
-    }
+    network.node_states = std::move(node_states);
+    network.state_layer = std::move(state_layer);
+    network.state_arcs = std::move(state_arcs);
+    network.arc_target = std::move(arc_target);
+    if (std::ranges::any_of(arc_weight, [](float weight) { return weight != 1; }))
+      network.arc_weight = std::move(arc_weight);
   }
 
   std::span<const NodeId> rank_;

@@ -1,4 +1,5 @@
-// Defines the function SW_PRODUCT, for the instructions SW_PRODUCT_TARGET if that is set.
+// Defines the function SW_PRODUCT, for the instructions SW_PRODUCT_TARGET if that is set. With Eigen built
+// only once, for every processor, `coexpress` takes 1.4 times as long.
 //
 // The linker keeps one copy of each inline function, so none that other files share may be built for wider
 // vectors. Hence no compiler flag: the standard headers come first, and only Eigen, under a namespace of

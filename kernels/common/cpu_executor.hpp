@@ -38,8 +38,8 @@ class CpuExecutor {
     return array;
   }
 
-  template <class T>
-  Shared<T> share(const std::vector<T>& values) const {
+  template <class Values>
+  Shared<typename Values::value_type> share(const Values& values) const {
     return values;
   }
 
@@ -51,7 +51,8 @@ class CpuExecutor {
   /// Calls `body(index)` for each index below `count`, in any order.
   template <class Body>
   void for_each(std::size_t count, const Body& body) const {
-    const std::size_t grain = std::max<std::size_t>(256, count / (64 * threads_));
+    constexpr std::size_t kLeastGrain = 256, kTurnsOfThread = 64;
+    const std::size_t grain = std::max(kLeastGrain, count / (kTurnsOfThread * threads_));
     parallel_for(threads_, count, grain, [&](std::size_t index, int) { body(index); });
   }
 
@@ -70,7 +71,6 @@ class CpuExecutor {
   }
 
   /// Sorts each keys[begins[s], ends[s]) upwards, in a new array or the same. Keys between segments are lost.
-  /// Here it is quickest where a segment is a few ascending runs.
   void sort_segments(Array<u64>& keys, const u32* begins, const u32* ends, std::size_t segments) const;
 
  private:

@@ -64,7 +64,8 @@ SW_HD Word either(bool take_first, Word first, Word second) {
 /// On the CPU, starts fetching the first kilobyte or so of a list that is about to be read.
 SW_HD inline void prefetch_list([[maybe_unused]] const u32* values, [[maybe_unused]] u32 count) {
 #ifndef __CUDA_ARCH__
-  for (u32 at = 0; at < count && at < 256; at += 16) __builtin_prefetch(values + at);
+  constexpr u32 kMostWords = 256, kWordsInLine = 16;
+  for (u32 at = 0; at < count && at < kMostWords; at += kWordsInLine) __builtin_prefetch(values + at);
 #endif
 }
 

@@ -136,9 +136,9 @@ class GpuExecutor {
     return array;
   }
 
-  template <class T>
-  Shared<T> share(const std::vector<T>& values) const {
-    Array<T> array(*this, values.size());
+  template <class Values>
+  Shared<typename Values::value_type> share(const Values& values) const {
+    Array<typename Values::value_type> array(*this, values.size());
     copy(array.data(), values.data(), values.size());
     return array;
   }

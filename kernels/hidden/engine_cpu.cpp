@@ -104,7 +104,8 @@ class CpuSchedule : public CpuExecutor {
   };
 
   /// Waking threads costs about as much as a few thousand arcs.
-  static bool is_large(u64 arcs) { return arcs >= 8192; }
+  static constexpr u64 kFewestArcsToShare = 8192;
+  static bool is_large(u64 arcs) { return arcs >= kFewestArcsToShare; }
 
   /// Calls `body(index, worker)` for each index below `count`, on all threads if the work is `large`.
   template <class Body>

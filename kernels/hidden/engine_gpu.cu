@@ -170,8 +170,9 @@ class GpuSchedule : public GpuExecutor {
     launch(list_team_kernel<true>, {list_blocks, kHubBlock}, moves, cursors.data(), order.data());
 
     // The hubs' tables together take no more than the graph's arcs do.
+    constexpr std::size_t kMostHubBlocks = 256;
     const auto hub_blocks =
-        static_cast<u32>(std::clamp<std::size_t>(moves.graph.arc_room / (hub_room + 1), 1, 256));
+        static_cast<u32>(std::clamp<std::size_t>(moves.graph.arc_room / (hub_room + 1), 1, kMostHubBlocks));
     const Array<u32> hub_rooms = allocate<u32>(hub_room * hub_blocks);
     const Array<u64> gains = zeros<u64>(kGainCounters);
     for (u32 step = 0; step < kSteps; ++step) {

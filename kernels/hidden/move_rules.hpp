@@ -140,11 +140,15 @@ struct GroupingRule : ModularityRule {
 
 /// y ln y - x ln x for y = x + change, without the cancellation of taking it as written.
 SW_HD inline float entropy_change(float from, float change) {
-  const auto above_zero = [](float value) { return either(bits_as<std::int32_t>(value) > 0, value, 1e-3F); };
+  // Weights are whole numbers, so a thousandth stands for none. The series serves where y is near x.
+  constexpr float kNextToNothing = 1e-3F, kSeriesReach = 0.03F;
+  const auto above_zero = [](float value) {
+    return either(bits_as<std::int32_t>(value) > 0, value, kNextToNothing);
+  };
   const float x = above_zero(from);
   const float y = above_zero(from + change);
   const float s = change / (x + y);
-  const bool is_near = bits_as<std::int32_t>(s * s) < bits_as<std::int32_t>(0.03F);
+  const bool is_near = bits_as<std::int32_t>(s * s) < bits_as<std::int32_t>(kSeriesReach);
   return change * portable_log(y) + x * either(is_near, log_series(s), portable_log(y / x));
 }
 

@@ -1,7 +1,6 @@
 // An engine holds the model on one device and answers batches of queries.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <string>
 
@@ -22,9 +21,6 @@ struct BatchLimits {
   u32 keys_for_teams = 0;
 };
 
-/// The bytes of each table of the model, by what makes them.
-using TableBytes = std::map<std::string, std::vector<u8>>;
-
 class Engine {
  public:
   virtual ~Engine() = default;
@@ -33,7 +29,8 @@ class Engine {
   virtual Answers answer(const Plan& plan, const Batch& batch) = 0;
   /// Ends a scan, and gives back the scratch memory that was kept from batch to batch.
   virtual void finish() {}
-  virtual TableBytes tables() = 0;
+  /// The whole model, on the host.
+  virtual Arrays tables() = 0;
 };
 
 /// The network must outlive the engine.

@@ -14,22 +14,17 @@ class PreparedEngine : public Engine {
  public:
   template <class Argument>
   PreparedEngine(const Network& network, const ModelSettings& settings, Argument executor_argument)
-      : executor_(executor_argument), model_(executor_, network, settings) {}
+      : executor_(executor_argument), model_(executor_, network, settings) {
+    if (!settings.built.all().empty()) walk_.emplace(executor_, model(), settings.built);
+  }
 
-  TableBytes tables() override {
+  Arrays tables() override {
     model_.weigh_ties(executor_);
-    const ModelView& view = model();
-    const auto bytes = [&](const auto* values, std::size_t count) {
-      return executor_.download(reinterpret_cast<const u8*>(values), count * sizeof(*values));
-    };
-    const u32 ties = executor_.download(view.ties.begin + view.nodes, 1)[0];
-    const u32 changes = executor_.download(view.node_layers + view.nodes, 1)[0].table;
-    return {{"common neighbours", bytes(view.affinity, view.arcs)},
-            {"layer changes", bytes(view.layer_table, changes)},
-            {"aggregate graph", bytes(view.ties.weight, ties)},
-            {"sampling tables", bytes(walk().slots, view.arcs)},
-            {"chances of arcs", bytes(walk().chance, view.arcs)},
-            {"row totals", bytes(view.row_total, view.states)}};
+    walk();
+    Arrays arrays;
+    model_.arrays().download(executor_, arrays);
+    walk_->arrays().download(executor_, arrays);
+    return arrays;
   }
 
  protected:
@@ -44,7 +39,7 @@ class PreparedEngine : public Engine {
   }
 
   const WalkView& walk() {
-    if (!walk_) walk_.emplace(executor_, model_.transitions(executor_).view);
+    if (!walk_) walk_.emplace(executor_, transitions().view);
     return walk_->view();
   }
 

@@ -3,6 +3,7 @@
 //
 // Its `Device` is an executor with these members besides:
 //   free_bytes()                        what may still be allocated
+//   wait()                              ends when all work has, and throws if any failed
 //   trim()                              gives back the memory of arrays that are gone
 //   drives_display()                    whether a long launch would freeze a screen, and be killed
 //   fast_words()                        the most shared memory that a team can have
@@ -117,6 +118,7 @@ class TeamEngine final : public PreparedEngine<Device> {
   BatchLimits prepare(const Plan& plan) override {
     this->build_for(plan);
     if (plan.exact && !in_) in_ = this->in_arcs();
+    device().wait();  // A launch fails late, and a GPU that then gets no batch would never tell.
     // A key is held twice to sort it. That takes a quarter of the memory, and leaves the rest for scratch.
     const u64 room = device().free_bytes() / 8 / sizeof(u64);
     const auto keys = static_cast<u32>(std::min<u64>(kUsualKeys, room));

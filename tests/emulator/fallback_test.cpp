@@ -5,6 +5,7 @@
 
 #include "host/core/random_stream.hpp"
 #include "host/local/canary.hpp"
+#include "host/local/planner.hpp"
 #include "stratawalk/coexpress.hpp"
 #include "stratawalk/complexes.hpp"
 #include "stratawalk/hidden.hpp"
@@ -150,6 +151,20 @@ TEST_F(Fallback, ScanOnThreeGpusGoesOnWithTheOthers) {
   const auto devices =
       expect_cpu_result_whichever_step_fails([&](const RunOptions& where) { return scan(where); }, 7);
   EXPECT_THAT(devices, testing::Each(testing::Not(HasSubstr("cpu"))));
+}
+
+// Whether a GPU of several gets a batch is a race, so its failures must show without one.
+TEST_F(Fallback, PreparingReportsItsOwnFailures) {
+  const WeightedNetwork weighted(sample.network, {});
+  const Planner planner(weighted, {}, 1);
+  const Job prepare = [&](const RunOptions& where) {
+    engines_on(0, where)(weighted.network(), weighted.settings())->prepare(planner.plan());
+    return Digest{};
+  };
+  with_failure_at(0, prepare);
+  const u64 steps = emulator::counts().steps;
+  EXPECT_GT(steps, 20);
+  for (u64 step = 1; step <= steps; ++step) EXPECT_THROW(with_failure_at(step, prepare), GpuError) << step;
 }
 
 TEST_F(Fallback, Validate) {

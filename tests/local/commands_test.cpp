@@ -138,9 +138,16 @@ TEST_F(LocalCommands, GenerateWhatWasAskedFor) {
 }
 
 TEST_F(LocalCommands, DoctorSaysWhatItRan) {
-  const Outcome outcome = space.shell("stratawalk doctor");
+  const Outcome outcome = space.shell("stratawalk doctor --threads 3");
   EXPECT_EQ(outcome.exit_code, 0) << outcome.out;
-  EXPECT_THAT(outcome.out, HasSubstr(gpu_status().gpu ? "ok     exact scores" : "No GPU kernel was run"));
+  EXPECT_THAT(outcome.out, HasSubstr(std::string(version()) + "\nCPU: 3 threads"));
+  if (gpu_status().gpu) {
+    EXPECT_THAT(outcome.out, HasSubstr("ok     exact scores"));
+  } else {
+    EXPECT_THAT(outcome.out, HasSubstr(gpu_status().problem->cause()));
+    EXPECT_THAT(outcome.out, HasSubstr("No GPU kernel was run"));
+    EXPECT_THAT(outcome.out, testing::Not(HasSubstr("  ok")));
+  }
 }
 
 }  // namespace

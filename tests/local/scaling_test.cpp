@@ -24,7 +24,7 @@ struct WatchedEngine final : Engine {
       : engine(make_cpu_engine(weighted.network(), weighted.settings(), 1)), most_queries(queries) {}
 
   BatchLimits prepare(const Plan& plan) override { return {most_queries, engine->prepare(plan).keys}; }
-  TableBytes tables() override { return engine->tables(); }
+  Arrays tables() override { return engine->tables(); }
   Answers answer(const Plan& plan, const Batch& batch) override {
     before();
     ++batches;
@@ -166,7 +166,9 @@ TEST_F(Scaling, ResumingRefusesAnotherScanAndKeepsTheCheckpoint) {
   expect_refused("‹random_seed› changed");
   std::swap(sets[1], sets[2]);
   expect_refused("the seeds changed");
-  sample.network.arc_weight[0] /= 2;
+  std::vector<float> weights = sample.network.arc_weight.copy();
+  weights[0] /= 2;
+  sample.network.arc_weight = weights;
   expect_refused("the network changed");
   space.write("out.gmt.resume", std::string(kept).replace(kept.find("1\n"), 1, "2"));
   expect_refused("the version changed");

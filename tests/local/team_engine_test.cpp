@@ -46,6 +46,7 @@ class HostDevice : public CpuExecutor {
   explicit HostDevice(HostLimits limits) : CpuExecutor(1), limits_(limits) {}
 
   u64 free_bytes() const { return limits_.free_bytes; }
+  void wait() const {}
   void trim() const {}
   bool drives_display() const { return false; }
   u32 fast_words() const { return limits_.fast_words; }

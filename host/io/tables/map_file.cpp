@@ -8,6 +8,9 @@
 namespace stratawalk::reading {
 namespace {
 
+/// The rank of an alias that is no gene symbol: after all that are.
+constexpr std::size_t kNoSymbol = 100;
+
 void check_target(const TextInput& input, std::string_view target, std::uint64_t line) {
   if (const char* problem = name_problem(target)) {
     input.fail(line, fmt::format("the name {} {}", shown(target), problem));
@@ -25,7 +28,7 @@ std::size_t symbol_rank(std::string_view source) {
       if (at + best.size() == source.size() || source[at + best.size()] == ' ') return rank;
     }
   }
-  return 100;
+  return kNoSymbol;
 }
 
 // Each protein takes its gene's symbol, or else the one alias that the network knows. Its other aliases
@@ -33,7 +36,7 @@ std::size_t symbol_rank(std::string_view source) {
 MapFile read_string_aliases(TextInput& input, const KeySet& known) {
   struct Protein {
     std::string symbol;
-    std::size_t rank = 100;
+    std::size_t rank = kNoSymbol;
     KeySet known_aliases;
   };
   std::unordered_map<std::string, Protein> proteins;
@@ -44,7 +47,7 @@ MapFile read_string_aliases(TextInput& input, const KeySet& known) {
     if (name_problem(alias) != nullptr || name_problem(fields[0]) != nullptr) return;
     if (fields[0] != last_id) protein = &proteins[last_id = fields[0]];
     const std::string_view source = field_at(fields, 2);
-    const std::size_t rank = parse_count(alias) ? 100 : symbol_rank(source);
+    const std::size_t rank = parse_count(alias) ? kNoSymbol : symbol_rank(source);
     if (rank < protein->rank || (rank == protein->rank && alias < protein->symbol)) {
       protein->symbol = alias;
       protein->rank = rank;
@@ -52,7 +55,7 @@ MapFile read_string_aliases(TextInput& input, const KeySet& known) {
     if (!known.contains(identifier_key(alias)) || identifier_key(alias) == identifier_key(last_id)) return;
     const std::string kind = lowered(source);
     const bool synonym = contains(kind, "synonym") || contains(kind, "alias") || contains(kind, "prev");
-    if (!synonym || rank < 100) protein->known_aliases.emplace(alias);
+    if (!synonym || rank < kNoSymbol) protein->known_aliases.emplace(alias);
   });
 
   MapFile map;

@@ -11,11 +11,14 @@ namespace stratawalk::reading {
 namespace {
 
 constexpr std::size_t kRowsToTellSeparator = 100;
+/// Shares of those rows.
+constexpr double kHalf = 0.5, kNearlyAll = 0.9;
 
 constexpr std::size_t kBlock = 64;
 static_assert(kBlock <= kPadding);
 
-// One bit for each byte of the block that is `a`, `b` or a line end.
+// One bit for each byte of the block that is `a`, `b` or a line end. `info` takes a quarter longer with the
+// plain loop, which is also what Highway 1.0 makes of this without a choice at run time.
 std::uint64_t marks(const char* block, char a, char b) {
   std::uint64_t found = 0;
 #ifdef __SSE2__
@@ -171,17 +174,17 @@ char detect_separator(const Chunk& head) {
     std::vector<SavedRow> rows = first_rows(head, {separator}, kRowsToTellSeparator);
     const double split = share(rows, [](const SavedRow& row) { return row.fields.size() > 1; });
     // Tabs are seldom there by accident, while the others also occur in names and notes.
-    if (split <= best_share || (best == '\t' && best_share >= 0.5)) continue;
+    if (split <= best_share || (best == '\t' && best_share >= kHalf)) continue;
     best = separator;
     best_share = split;
     best_rows = std::move(rows);
   }
-  if (best_share < 0.5 && best_share <= even) return ' ';
+  if (best_share < kHalf && best_share <= even) return ' ';
   const auto ends_in_dictionary = [](const SavedRow& row) {
     return row.at(2).starts_with('{') && row.fields.back().ends_with('}');
   };
-  if (best != '\t' && share(words, ends_in_dictionary) > 0.5) return ' ';  // As NetworkX writes.
-  if (even < 0.9) return best;
+  if (best != '\t' && share(words, ends_in_dictionary) > kHalf) return ' ';  // As NetworkX writes.
+  if (even < kNearlyAll) return best;
   const std::size_t best_width = usual_width(best_rows);
   const auto has_gap = [](const SavedRow& row) { return std::ranges::count(row.fields, "") > 0; };
   if (best == '\t' && even == 1 && std::ranges::any_of(best_rows, has_gap))
@@ -201,7 +204,7 @@ char detect_separator(const Chunk& head) {
     return best == ',' && width >= 3 && !holds(row.fields[0]) && !holds(row.fields[1]) &&
            is_fraction(row.fields[2]);
   };
-  return share(words, is_inside) >= 0.5 ? ' ' : best;
+  return share(words, is_inside) >= kHalf ? ' ' : best;
 }
 
 std::string_view separator_name(char separator) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <memory>
 #include <utility>
 
 #include "host/core/words.hpp"
@@ -71,39 +72,11 @@ void seal(Chunk& chunk) {
 LineError::LineError(std::string_view file, std::uint64_t number, std::string_view message)
     : InputError(fmt::format("{}, line {}: {}", file, number, message)), line(number) {}
 
-// What Excel's "Unicode text" and PowerShell's `>` write.
-class TextInput::Utf16 {
- public:
-  Utf16() : converter_(iconv_open("UTF-8", "UTF-16")) {}
-  ~Utf16() { iconv_close(converter_); }
-
-  std::optional<std::string> decode(std::string_view bytes, bool last) {
-    undecoded_ += bytes;
-    std::string text(2 * undecoded_.size(), '\0');
-    char* in = undecoded_.data();
-    char* out = text.data();
-    std::size_t in_left = undecoded_.size();
-    std::size_t out_left = text.size();
-    iconv(converter_, &in, &in_left, &out, &out_left);
-    if (in_left > (last ? 0 : 3)) return std::nullopt;
-    undecoded_.erase(0, undecoded_.size() - in_left);
-    text.resize(text.size() - out_left);
-    return text;
-  }
-
- private:
-  iconv_t converter_;
-  std::string undecoded_;
-};
-
 TextInput::TextInput(const std::string& path) : path_(path), source_(path) {
-  pending_.resize(3);
+  pending_.resize(kByteOrderMark.size());
   pending_.resize(source_.read(pending_.data(), pending_.size()));
   if (pending_ == kByteOrderMark) pending_.clear();
-  if (pending_.starts_with("\xFF\xFE") || pending_.starts_with("\xFE\xFF")) {
-    utf16_ = std::make_unique<Utf16>();
-    pending_ = utf16_->decode(pending_, false).value_or("");
-  }
+  if (pending_.starts_with("\xFF\xFE") || pending_.starts_with("\xFE\xFF")) decode_utf16();
   // However wide a table is, its head has a header and some rows.
   constexpr std::size_t kHeadLines = 1000, kLeastHeadLines = 3;
   for (std::size_t more = 1 << 16; !ended_; more = std::min(pending_.size(), kLargestHead)) {
@@ -122,7 +95,20 @@ TextInput::TextInput(const std::string& path) : path_(path), source_(path) {
   seal(head_);
 }
 
-TextInput::~TextInput() = default;
+// What Excel's "Unicode text" and PowerShell's `>` write.
+void TextInput::decode_utf16() {
+  std::string bytes = std::exchange(pending_, {});
+  while (!ended_) bytes.resize(append(bytes, bytes.size(), kLargestHead));
+  std::string text(2 * bytes.size(), '\0');
+  char *in = bytes.data(), *out = text.data();
+  std::size_t in_left = bytes.size(), out_left = text.size();
+  const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", "UTF-16"), iconv_close);
+  iconv(converter.get(), &in, &in_left, &out, &out_left);
+  if (in_left > 0) fail("the UTF-16 text is damaged; save the file as UTF-8");
+  text.resize(text.size() - out_left);
+  decoded_.emplace(std::move(text));
+  ended_ = false;
+}
 
 void TextInput::refuse_binary() const {
   if (pending_.starts_with("PK\3\4") && !contains(pending_, "[Content_Types]") && !has_extension(".xlsx")) {
@@ -142,15 +128,13 @@ void TextInput::refuse_binary() const {
 }
 
 std::size_t TextInput::append(std::string& buffer, std::size_t size, std::size_t count) {
-  const std::size_t room = size + (utf16_ ? 2 : 1) * count + 1 + 2 * kPadding;
+  const std::size_t room = size + count + 1 + 2 * kPadding;
   if (buffer.size() < room) buffer.resize(room);
   if (ended_) return size;
-  const std::size_t got = source_.read(&buffer[size], count);
+  const std::size_t got = decoded_ ? decoded_->sgetn(&buffer[size], static_cast<std::streamsize>(count))
+                                   : source_.read(&buffer[size], count);
   ended_ = got < count;
-  if (!utf16_) return size + got;
-  const std::optional<std::string> text = utf16_->decode({&buffer[size], got}, ended_);
-  if (!text) fail("the UTF-16 text is damaged; save the file as UTF-8");
-  return size + text->copy(&buffer[size], text->size());
+  return size + got;
 }
 
 bool TextInput::next(Chunk& chunk) {

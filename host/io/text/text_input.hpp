@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <optional>
+#include <sstream>
 #include <string>
 #include <string_view>
 
@@ -28,12 +29,11 @@ struct Chunk {
   std::string_view text() const { return {buffer.data(), size}; }
 };
 
-/// A text file as UTF-8, a chunk at a time, so that memory does not grow with the file.
+/// A text file as UTF-8, a chunk at a time, so that memory does not grow with a file that is not UTF-16.
 class TextInput {
  public:
   /// Refuses a file that is empty or is not text.
   explicit TextInput(const std::string& path);
-  ~TextInput();
 
   /// The first lines, from which to tell how the file is laid out. `next` gives them too.
   const Chunk& head() const { return head_; }
@@ -42,7 +42,7 @@ class TextInput {
   /// In place of `next`, for formats in which lines mean nothing. Empty at the end.
   std::string next_bytes();
 
-  bool was_utf16() const { return utf16_ != nullptr; }
+  bool was_utf16() const { return decoded_.has_value(); }
   const std::string& path() const { return path_; }
   /// The file's name in lower case, less any `.gz`, ends in `extension`.
   bool has_extension(std::string_view extension) const;
@@ -50,14 +50,14 @@ class TextInput {
   [[noreturn]] void fail(std::string_view message) const;
 
  private:
-  class Utf16;
+  void decode_utf16();
   /// Reads up to `count` more bytes to `buffer` at `size`; returns the new size.
   std::size_t append(std::string& buffer, std::size_t size, std::size_t count);
   void refuse_binary() const;
 
   std::string path_;
   ByteSource source_;
-  std::unique_ptr<Utf16> utf16_;
+  std::optional<std::stringbuf> decoded_;  ///< All of a UTF-16 file, which is read in place of the source.
   bool ended_ = false;
   std::string pending_;
   std::uint64_t next_line_ = 1;

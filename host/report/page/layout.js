@@ -22,13 +22,16 @@ function distancesOf(points, pairs) {
     }
   });
   // Long paths count for less, or a few stragglers would squeeze the rest. Parts that no path joins stay near.
-  const shrunk = distances.map((from) => from.map((distance) => distance ** 0.7));
-  const far = Math.max(1.3, 0.8 * largest(shrunk.map((from) => largest(from.filter(Number.isFinite)))));
+  const [shrinking, leastGap, gapOverLongest] = [0.7, 1.3, 0.8];
+  const shrunk = distances.map((from) => from.map((distance) => distance ** shrinking));
+  const longest = largest(shrunk.map((from) => largest(from.filter(Number.isFinite))));
+  const far = Math.max(leastGap, gapOverLongest * longest);
   return shrunk.map((from) => from.map((distance) => (Number.isFinite(distance) ? distance : far)));
 }
 
 /** Stress minimisation by stochastic gradient descent (Zheng, Pawar and Goodman). */
 function spreadByDistance(points, distances) {
+  // Park and Miller's generator, so that a drawing is the same every time.
   let state = 1;
   const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
   for (const point of points) Object.assign(point, { x: random(), y: random() });
@@ -76,9 +79,11 @@ function fitToBox(points, width, height) {
       length: largest(values) - smallest(values),
     };
   });
-  const scales = [width - 90, height - 60].map((room, at) => room / (spans[at].length || 1e-9));
+  const [sideMargins, endMargins, mostStretch] = [90, 60, 1.6];
+  const rooms = [width - sideMargins, height - endMargins];
+  const scales = rooms.map((room, at) => room / (spans[at].length || 1e-9));
   spans.forEach(({ axis, middle }, at) => {
-    const scale = Math.min(scales[at], 1.6 * smallest(scales));
+    const scale = Math.min(scales[at], mostStretch * smallest(scales));
     for (const point of points) point[axis] = [width, height][at] / 2 + (point[axis] - middle) * scale;
   });
 }
@@ -87,8 +92,9 @@ function fitToBox(points, width, height) {
 function separate(points, width, height) {
   // Boxes grow into the room that there is, which opens up dense parts.
   const taken = points.reduce((sum, point) => sum + point.width * point.height, 0) / (width * height);
-  const growth = Math.min(1.7, Math.max(1, Math.sqrt(0.42 / taken)));
-  for (let round = 0, moved = true; moved && round < 300; round++) {
+  const [mostGrowth, wantedCover, mostRounds, clearance, damping] = [1.7, 0.42, 300, 1.02, 0.4];
+  const growth = Math.min(mostGrowth, Math.max(1, Math.sqrt(wantedCover / taken)));
+  for (let round = 0, moved = true; moved && round < mostRounds; round++) {
     moved = false;
     for (let a = 0; a < points.length; a++) {
       const one = points[a];
@@ -100,7 +106,7 @@ function separate(points, width, height) {
           Math.max(Math.abs(dx) / (one.width + other.width), Math.abs(dy) / (one.height + other.height)) *
           (2 / growth);
         if (apart >= 1) continue;
-        const push = (1.02 / apart - 1) * 0.4;
+        const push = (clearance / apart - 1) * damping;
         one.x += push * dx;
         one.y += push * dy;
         other.x -= push * dx;

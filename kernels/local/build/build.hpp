@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "kernels/common/device_arrays.hpp"
 #include "kernels/local/build/formulas.hpp"
 #include "stratawalk/network.hpp"
 
@@ -13,38 +14,23 @@ class Model {
  public:
   template <class T>
   using Array = typename Executor::template Array<T>;
-  template <class T>
-  using Shared = typename Executor::template Shared<T>;
   using Lane = typename Executor::Lane;
 
   Model(const Executor& executor, const Network& network, const ModelSettings& settings)
       : state_arcs_(executor.share(network.state_arcs)), is_one_layer_(network.layer_names.size() == 1) {
-    const auto node_states = executor.share(network.node_states);
-    const auto state_layer = executor.share(network.state_layer);
-    const auto arc_weight = executor.share(network.arc_weight);
-    const auto layer_weight = executor.share(settings.layer_weight);
-    ModelDraft draft{};
-    draft.model.nodes = static_cast<u32>(network.node_names.size());
-    draft.model.states = static_cast<u32>(network.state_layer.size());
-    draft.model.arcs = static_cast<u32>(network.arc_target.size());
-    draft.model.state_arcs = state_arcs_.data();
-    draft.node_states = node_states.data();
-    draft.state_layer = state_layer.data();
-    draft.arc_weight = network.arc_weight.empty() ? nullptr : arc_weight.data();
-    draft.layer_weight = layer_weight.data();
-    draft.total_layer_weight =
-        std::accumulate(settings.layer_weight.begin(), settings.layer_weight.end(), 0U);
-    draft.entropy = settings.entropy;
-
-    total_layer_weight_ = draft.total_layer_weight;
-    presence_ = merge_layers(executor, draft, link_states(executor, draft, network));
-    finish_layer_changes(executor, draft, settings.layer_change);
-    weigh_arcs(executor, draft.model);
-    sum_rows(executor, draft);
-    view_ = draft.model;
+    view_.nodes = static_cast<u32>(network.node_names.size());
+    view_.states = static_cast<u32>(network.state_layer.size());
+    view_.arcs = static_cast<u32>(network.arc_target.size());
+    view_.state_arcs = state_arcs_.data();
+    if (settings.built.all().empty()) {
+      build(executor, network, settings);
+    } else {
+      arrays_.share(executor, view_, settings.built);
+    }
   }
 
   const ModelView& view() const { return view_; }
+  const DeviceArrays<Executor>& arrays() const { return arrays_; }
 
   /// The view with its arcs' weights. They are not kept, since a walk needs them only to make its tables.
   Owned<Executor, Transitions> transitions(const Executor& executor) const {
@@ -76,30 +62,59 @@ class Model {
 
   /// Completes the view's ties, which only the refined cut reads.
   void weigh_ties(const Executor& executor) {
-    if (view_.ties.volume != nullptr) return;
+    if (view_.ties.volume_share > 0) return;
+    if (view_.ties.volume == nullptr) sum_volumes(executor);
+    const Array<u64> running = executor.template allocate<u64>(view_.nodes + 1);
+    u64* summed = running.data();
+    const u64* volume = view_.ties.volume;
+    executor.for_each(view_.nodes, [=] SW_HD(std::size_t node) { summed[node] = volume[node]; });
+    view_.ties.volume_share = 1 / static_cast<float>(executor.counts_to_offsets(summed, view_.nodes));
+  }
+
+  // The steps are public only because nvcc refuses device lambdas in private members.
+
+  void build(const Executor& executor, const Network& network, const ModelSettings& settings) {
+    const auto node_states = executor.share(network.node_states);
+    const auto state_layer = executor.share(network.state_layer);
+    const auto arc_weight = executor.share(network.arc_weight);
+    const auto layer_weight = executor.share(settings.layer_weight);
+    ModelDraft draft{};
+    draft.model = view_;
+    draft.node_states = node_states.data();
+    draft.state_layer = state_layer.data();
+    draft.arc_weight = network.arc_weight.empty() ? nullptr : arc_weight.data();
+    draft.layer_weight = layer_weight.data();
+    draft.total_layer_weight =
+        std::accumulate(settings.layer_weight.begin(), settings.layer_weight.end(), 0U);
+    draft.entropy = settings.entropy;
+
+    total_layer_weight_ = draft.total_layer_weight;
+    presence_ = merge_layers(executor, draft, link_states(executor, draft, network));
+    finish_layer_changes(executor, draft, settings.layer_change);
+    weigh_arcs(executor, draft.model);
+    sum_rows(executor, draft);
+    view_ = draft.model;
+  }
+
+  void sum_volumes(const Executor& executor) {
     const ModelView model = view_;
     if (!is_one_layer_) {
-      const Array<float> norms = tie_norms(executor, model.nodes);
-      const SymmetricMatrix<true> aggregate{model.nodes, static_cast<u32>(presence_.size()),
-                                            tie_begin_.data(), tie_target_.data(), presence_.data()};
-      masked_product(executor, aggregate,
-                     TieWeigher{total_layer_weight_, presence_.data(), norms.data(), tie_weight_.data()});
+      const Array<float> norms = tie_norms(executor, model.ties, model.nodes);
+      const SymmetricMatrix<true> aggregate{model.nodes, static_cast<u32>(presence_.size()), model.ties.begin,
+                                            model.ties.target, presence_.data()};
+      masked_product(
+          executor, aggregate,
+          TieWeigher{total_layer_weight_, presence_.data(), norms.data(), writable(model.ties.weight)});
     }
     presence_ = {};
-    const Array<u64> running = executor.template allocate<u64>(model.nodes + 1);
-    u64* summed = running.data();
-    u64* volume = make(executor, volume_, model.nodes);
+    u64* volume = arrays_.make(executor, view_, view_.ties.volume, model.nodes);
     executor.for_each(model.nodes, [=] SW_HD(std::size_t node) {
       u64 total = 0;
       for (u32 tie = model.ties.begin[node]; tie < model.ties.begin[node + 1]; ++tie)
         total += model.ties.weight[tie];
-      volume[node] = summed[node] = total;
+      volume[node] = total;
     });
-    view_.ties.volume_share = 1 / static_cast<float>(executor.counts_to_offsets(summed, model.nodes));
-    view_.ties.volume = volume;
   }
-
-  // The steps are public only because nvcc refuses device lambdas in private members.
 
   /// Finds each arc's state. Returns each node's arcs as keys `target << 32 | arc`, in order.
   Array<u64> link_states(const Executor& executor, ModelDraft& draft, const Network& network) {
@@ -108,15 +123,11 @@ class Model {
     Array<u32> node_arcs = executor.template allocate<u32>(nodes + 1);
     Array<u32> tables = executor.template allocate<u32>(nodes + 1);
     Array<u64> keys = executor.template allocate<u64>(draft.model.arcs);
-    u32* state_node = make(executor, state_node_, draft.model.states);
-    u32* arc_state = make(executor, arc_state_, draft.model.arcs);
-    NodeLayers* node_layers = make(executor, node_layers_, nodes + 1);
-    float* affinity = make(executor, affinity_, draft.model.arcs);
-    draft.model.affinity = affinity;
+    u32* state_node = arrays_.make(executor, draft.model, draft.model.state_node, draft.model.states);
+    u32* arc_state = arrays_.make(executor, draft.model, draft.model.arc_state, draft.model.arcs);
+    NodeLayers* node_layers = arrays_.make(executor, draft.model, draft.model.node_layers, nodes + 1);
+    float* affinity = arrays_.make(executor, draft.model, draft.model.affinity, draft.model.arcs);
     draft.arc_target = arc_target.data();
-    draft.model.state_node = state_node;
-    draft.model.arc_state = arc_state;
-    draft.model.node_layers = node_layers;
     u32* table = tables.data();
     u32* first_arc = node_arcs.data();
     u64* key = keys.data();
@@ -138,8 +149,9 @@ class Model {
         }
       }
     });
-    layer_table_ = executor.template zeros<u32>(executor.counts_to_offsets(table, nodes));
-    draft.model.layer_table = layer_table_.data();
+    const u32 changes = executor.counts_to_offsets(table, nodes);
+    u32* gram = arrays_.make(executor, draft.model, draft.model.layer_table, changes);
+    executor.for_each(changes, [=] SW_HD(std::size_t entry) { gram[entry] = 0; });
     executor.for_each(nodes + 1, [=] SW_HD(std::size_t node) {
       node_layers[node] = {draft.node_states[node], table[node]};
       first_arc[node] = draft.first_arc(node);
@@ -165,16 +177,21 @@ class Model {
     const u32 ties = executor.counts_to_offsets(tie_at, draft.model.arcs);
     Array<u32> presences = executor.template allocate<u32>(ties);
     u32* presence = presences.data();
-    u32* tie_begin = make(executor, tie_begin_, nodes + 1);
-    u32* tie_target = make(executor, tie_target_, ties + std::size_t{kSpareWords});
-    u32* tie_strength = make(executor, tie_weight_,
-                             ties + std::size_t{kSpareWords});  // Holds floats until the ties are weighed.
-    float* affinity = affinity_.data();
-    u32* gram = layer_table_.data();  // It holds counts until finish_layer_changes makes them chances.
-    draft.model.ties = {tie_begin, tie_target, tie_strength, nullptr, 0};
+    u32* tie_begin = arrays_.make(executor, draft.model, draft.model.ties.begin, nodes + 1);
+    u32* tie_target =
+        arrays_.make(executor, draft.model, draft.model.ties.target, ties + std::size_t{kSpareWords});
+    u32* tie_strength =
+        arrays_.make(executor, draft.model, draft.model.ties.weight,
+                     ties + std::size_t{kSpareWords});  // Holds floats until the ties are weighed.
+    float* affinity = writable(draft.model.affinity);
+    u32* gram =
+        writable(draft.model.layer_table);  // It holds counts until finish_layer_changes makes them chances.
 
-    executor.for_each(nodes + 1,
-                      [=] SW_HD(std::size_t node) { tie_begin[node] = tie_at[draft.first_arc(node)]; });
+    executor.for_each(nodes + 1, [=] SW_HD(std::size_t node) {
+      tie_begin[node] = tie_at[draft.first_arc(node)];
+      for (u32 spare = 0; node == nodes && spare < kSpareWords; ++spare)
+        tie_target[ties + spare] = tie_strength[ties + spare] = 0;
+    });
     executor.for_each_row(nodes, [=] SW_HD(u32 node, Lane lane) {
       const NodeLayers layers = draft.model.node_layers[node];
       const u32 layer_count = draft.node_states[node + 1] - layers.first_state;
@@ -210,7 +227,7 @@ class Model {
   }
 
   void finish_layer_changes(const Executor& executor, const ModelDraft& draft, double layer_change) {
-    u32* table = layer_table_.data();
+    u32* table = writable(draft.model.layer_table);
     executor.for_each(draft.model.states, [=] SW_HD(std::size_t state) {
       const LayerChanges row = draft.model.changes(draft.model.state_node[state], state);
       accumulate_layer_changes(draft, state, layer_change, row.first_state, row.count,
@@ -218,10 +235,10 @@ class Model {
     });
   }
 
-  Array<float> tie_norms(const Executor& executor, u32 nodes) const {
+  Array<float> tie_norms(const Executor& executor, const TieView& ties, u32 nodes) const {
     Array<float> norms = executor.template allocate<float>(nodes);
     float* norm = norms.data();
-    const u32* begin = tie_begin_.data();
+    const u32* begin = ties.begin;
     const u32* presence = presence_.data();
     const float self = total_layer_weight_;
     executor.for_each(nodes, [=] SW_HD(std::size_t node) {
@@ -235,10 +252,10 @@ class Model {
   /// Brings in each layer's masked product.
   void weigh_arcs(const Executor& executor, const ModelView model) {
     const bool one_layer = is_one_layer_;
-    const Array<float> norms = tie_norms(executor, one_layer ? model.nodes : 0);
+    const Array<float> norms = tie_norms(executor, model.ties, one_layer ? model.nodes : 0);
     const u32* presence = presence_.data();
-    const TieWeigher weigh_tie{total_layer_weight_, presence, norms.data(), tie_weight_.data()};
-    float* affinity = affinity_.data();
+    const TieWeigher weigh_tie{total_layer_weight_, presence, norms.data(), writable(model.ties.weight)};
+    float* affinity = writable(model.affinity);
     masked_product(executor, model.adjacency(), [=] SW_HD(const MaskedEntry& edge) {
       affinity[edge.mirror] = affinity[edge.entry] *= static_cast<float>(static_cast<u32>(edge.dot) + 1);
       // A lone layer is its own aggregate, arc for tie.
@@ -250,7 +267,7 @@ class Model {
 
   void sum_rows(const Executor& executor, ModelDraft& draft) {
     const ModelView model = draft.model;
-    double* row_total = make(executor, row_total_, model.states);
+    double* row_total = arrays_.make(executor, draft.model, draft.model.row_total, model.states);
     executor.for_each(model.states, [=] SW_HD(std::size_t state) {
       double total = 0;
       for (u32 arc = model.state_arcs[state]; arc < model.state_arcs[state + 1]; ++arc) {
@@ -258,24 +275,20 @@ class Model {
       }
       row_total[state] = total;
     });
-    draft.model.row_total = row_total;
   }
 
  private:
+  /// For a later step of the build to complete an array that an earlier one made.
   template <class T>
-  static auto* make(const Executor& executor, T& array, std::size_t size) {
-    array = executor.template allocate<std::remove_pointer_t<decltype(array.data())>>(size);
-    return array.data();
+  static T* writable(const T* array) {
+    return const_cast<T*>(array);
   }
 
-  Shared<u32> state_arcs_;
+  DeviceArrays<Executor> arrays_;
+  typename Executor::template Shared<u32> state_arcs_;
   bool is_one_layer_;
   float total_layer_weight_ = 0;
-  Array<NodeLayers> node_layers_;
-  Array<u32> state_node_, arc_state_, layer_table_, tie_begin_, tie_target_, tie_weight_, presence_;
-  Array<float> affinity_;
-  Array<double> row_total_;
-  Array<u64> volume_;
+  Array<u32> presence_;
   ModelView view_{};
 };
 

@@ -6,6 +6,7 @@
 #include "kernels/common/masked_product.hpp"
 #include "kernels/common/portable.hpp"
 #include "kernels/local/transitions.hpp"
+#include "stratawalk/arrays.hpp"
 
 namespace stratawalk {
 
@@ -13,6 +14,8 @@ struct ModelSettings {
   std::vector<u32> layer_weight;  ///< In 1 to kFullLayerWeight.
   double layer_change = 0;
   bool entropy = false;
+  /// What `Engine::tables` gave for the same network and settings, if they were kept. Then nothing is built.
+  Arrays built = {};
 };
 
 constexpr u32 kFullLayerWeight = 1U << 15;
@@ -39,6 +42,21 @@ struct ModelView : Transitions {
 
   /// The layers as one block-diagonal matrix over states.
   SW_HD SymmetricMatrix<false> adjacency() const { return {states, arcs, state_arcs, arc_state, nullptr}; }
+
+  /// Calls `visit(name, pointer)` for each array that is built.
+  template <class Visit>
+  void for_each_array(const Visit& visit) {
+    visit("layers of nodes", node_layers);
+    visit("nodes of states", state_node);
+    visit("states of arcs", arc_state);
+    visit("layer changes", layer_table);
+    visit("common neighbours", affinity);
+    visit("row totals", row_total);
+    visit("rows of ties", ties.begin);
+    visit("targets of ties", ties.target);
+    visit("weights of ties", ties.weight);
+    visit("volumes", ties.volume);
+  }
 };
 
 }  // namespace stratawalk

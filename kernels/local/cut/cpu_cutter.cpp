@@ -57,18 +57,6 @@ HWY_FLATTEN u32 refine(const Refiner<CopiedTies>& refiner, Level* levels) {
   return Refiner<CopiedTies>(refiner).run(SerialTeam{}, levels);
 }
 
-/// A few hundred keys are placed sooner by counting, without a branch, those under each.
-HWY_FLATTEN void sort_keys(u64* keys, u64* spare, std::size_t count) {
-  if (count > 64 * hn::MaxLanes(hn::ScalableTag<u64>()) + 64) return std::sort(keys, keys + count);
-  for (std::size_t at = 0; at < count; ++at) spare[at] = keys[at] ^ u64 { 1 } << 63;
-  for (std::size_t at = 0; at < count; ++at) {
-    i64 place = 0;
-    for (std::size_t other = 0; other < count; ++other)
-      place += static_cast<i64>(spare[other]) < static_cast<i64>(spare[at]) ? 1 : 0;
-    keys[place] = spare[at] ^ u64 { 1 } << 63;
-  }
-}
-
 }  // namespace stratawalk::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -77,7 +65,6 @@ namespace stratawalk {
 
 HWY_EXPORT(copy_rows);
 HWY_EXPORT(refine);
-HWY_EXPORT(sort_keys);
 
 HWY_NOINLINE void CopiedTies::open(const SerialTeam&, u32 count) {
   u32* ranks = rank_of.data();
@@ -111,7 +98,7 @@ void CpuCutter::cut(const Plan& plan, const BatchView& batch, u32 index, Totals 
   totals.squares = offer_all(open_candidates(team, batch, query, totals.mass, offered_.data(), counters_));
   u64* keys = answers.keys.data() + query.first_key;
   u32 count = select_best(team, offered_.data(), spare_.data(), query.most_keys, keys, counters_);
-  HWY_DYNAMIC_DISPATCH(sort_keys)(keys, spare_.data(), count);
+  std::sort(keys, keys + count);
   if (plan.scales > 0) {
     candidates_.resize(count);
     changes_.resize(2 * std::size_t{count});

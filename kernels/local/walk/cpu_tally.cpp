@@ -31,12 +31,14 @@ std::size_t list_visited(const u32* visits, u32 nodes, u32* reached) {
 
 /// A mass that at least `wanted` of the masses reach, and not many more.
 HWY_INLINE u32 least_wanted(const u32* masses, std::size_t count, u32 wanted) {
-  // Bisects over the exponent and three bits of a float.
+  // Bisects over the exponent and the first bits of a float, which count up in eighths of a doubling.
+  constexpr u32 kFractionBits = 23, kExponentOfOne = 127, kKeptBits = 3, kSteps = 32 << kKeptBits;
   const auto mass_of = [](u32 step) {
-    return step == 0 ? 0 : static_cast<u32>(bits_as<float>((step + (127 << 3)) << 20));
+    const u32 bits = (kExponentOfOne << kFractionBits) + (step << (kFractionBits - kKeptBits));
+    return step == 0 ? 0 : static_cast<u32>(bits_as<float>(bits));
   };
   u32 step = 0;
-  for (u32 stride = 128; stride > 0 && count > wanted; stride /= 2) {
+  for (u32 stride = kSteps / 2; stride > 0 && count > wanted; stride /= 2) {
     const u32 least = mass_of(step + stride);
     u32 reaching = 0;
     for (std::size_t at = 0; at < count; ++at) reaching += masses[at] >= least ? 1 : 0;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "kernels/common/device_arrays.hpp"
 #include "kernels/local/transitions.hpp"
 
 namespace stratawalk {
@@ -24,6 +25,13 @@ struct WalkView {
   const StateRow* rows;
   const AliasSlot* slots;  ///< One more than the arcs, so that any can be read as 16 bytes.
   const u32* chance;       ///< Of each arc, in 2^-32.
+
+  template <class Visit>
+  void for_each_array(const Visit& visit) {
+    visit("rows of states", rows);
+    visit("sampling tables", slots);
+    visit("chances of arcs", chance);
+  }
 };
 
 /// Fills a row's chances, and its slots in one sweep: a light slot is topped up from the current heavy one,
@@ -74,31 +82,34 @@ SW_HD inline void fill_alias_row(const Transitions& model, u32 state, AliasSlot*
 template <class Executor>
 class WalkTables {
  public:
-  WalkTables(const Executor& executor, const Transitions& model)
-      : rows_(executor.template allocate<StateRow>(model.states)),
-        slots_(executor.template allocate<AliasSlot>(model.arcs + std::size_t{1})),
-        chance_(executor.template allocate<u32>(model.arcs)),
-        view_{model, rows_.data(), slots_.data(), chance_.data()} {
-    fill(executor, model, rows_.data(), slots_.data(), chance_.data());
-    view_.model.weight = nullptr;  // The tables stand in for the weights, which may now be freed.
+  WalkTables(const Executor& executor, const Transitions& model) { fill(executor, model); }
+  /// From the arrays that tables of the same model had.
+  WalkTables(const Executor& executor, const Transitions& model, const Arrays& built) {
+    view_.model = model;
+    arrays_.share(executor, view_, built);
   }
 
   const WalkView& view() const { return view_; }
+  const DeviceArrays<Executor>& arrays() const { return arrays_; }
 
-  static void fill(const Executor& executor, Transitions model, StateRow* rows, AliasSlot* slots,
-                   u32* chance) {
+  /// Public only because nvcc refuses device lambdas in private members.
+  void fill(const Executor& executor, const Transitions model) {
+    view_.model = model;
+    view_.model.weight = nullptr;  // The tables stand in for the weights, which may then be freed.
+    StateRow* rows = arrays_.make(executor, view_, view_.rows, model.states);
+    AliasSlot* slots = arrays_.make(executor, view_, view_.slots, model.arcs + std::size_t{1});
+    u32* chance = arrays_.make(executor, view_, view_.chance, model.arcs);
     executor.for_each(model.states, [=] SW_HD(std::size_t state) {
       const u32 node = model.state_node[state];
       rows[state] = {model.state_arcs[state], model.degree(state), node, model.changes(node, state).leave()};
       fill_alias_row(model, state, slots, chance);
+      if (state == 0) slots[model.arcs] = {};
     });
   }
 
  private:
-  typename Executor::template Array<StateRow> rows_;
-  typename Executor::template Array<AliasSlot> slots_;
-  typename Executor::template Array<u32> chance_;
-  WalkView view_;
+  DeviceArrays<Executor> arrays_;
+  WalkView view_{};
 };
 
 }  // namespace stratawalk

@@ -93,6 +93,36 @@ void bind_seeds(nb::module_& module) {
              });
 }
 
+void for_each_column(auto& rows, const auto& visit) {
+  visit("offsets", rows.offsets);
+  visit("community", rows.community);
+  visit("node", rows.node);
+  visit("score", rows.score);
+  visit("z", rows.z);
+  visit("is_seed", rows.is_seed);
+  visit("level", rows.level);
+  visit("sharpness", rows.sharpness);
+}
+
+/// The rows must outlive them.
+Arrays columns_of(const Rows& rows) {
+  Arrays arrays;
+  arrays.add_texts("name", rows.name);
+  for_each_column(rows, [&]<class Value>(const char* name, const std::vector<Value>& column) {
+    arrays.add(name, SharedArray<Value>(column, nullptr));
+  });
+  return arrays;
+}
+
+Rows rows_of(const Arrays& arrays) {
+  Rows rows;
+  rows.name = arrays.get_texts("name");
+  for_each_column(rows, [&]<class Value>(const char* name, std::vector<Value>& column) {
+    column = arrays.get<Value>(name).copy();
+  });
+  return rows;
+}
+
 void bind_rows(nb::module_& module) {
   nb::class_<Rows> rows(module, "Rows");
   rows.def(nb::init<>()).def_ro("name", &Rows::name);
@@ -104,10 +134,7 @@ void bind_rows(nb::module_& module) {
   def_view<bool>(rows, "is_seed", &Rows::is_seed);
   def_view<std::int32_t>(rows, "level", &Rows::level);
   def_view<float>(rows, "sharpness", &Rows::sharpness);
-  def_pickle(rows, [](auto& self) {
-    return std::tie(self.offsets, self.community, self.node, self.score, self.z, self.is_seed, self.name,
-                    self.level, self.sharpness);
-  });
+  def_pickle(rows, columns_of, rows_of);
   rows.def("named_sets", [](const Rows& self, const Network& network, const std::vector<std::string>& names) {
     std::vector<NamedSet> sets(self.offsets.size() - 1);
     for (std::size_t index = 0; index < sets.size(); ++index) sets[index].name = names.at(index);

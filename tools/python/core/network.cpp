@@ -87,10 +87,7 @@ void bind_network(nb::module_& module) {
   def_view<NodeId>(network, "state_arcs", &Network::state_arcs);
   def_view<NodeId>(network, "arc_target", &Network::arc_target);
   def_view<float>(network, "arc_weight", &Network::arc_weight);
-  def_pickle(network, [](auto& self) {
-    return std::tie(self.node_names, self.layer_names, self.node_states, self.state_layer, self.state_arcs,
-                    self.arc_target, self.arc_weight);
-  });
+  def_pickle(network, arrays_of, network_of);
 
   nb::class_<ReadResult>(module, "Reading")
       .def_ro("network", &ReadResult::network)
