@@ -25,11 +25,10 @@ def normalised(matrix: sparse.csr_array) -> sparse.csr_array:
     return sparse.csr_array(sparse.diags_array(1 / matrix.sum(axis=1)) @ matrix)
 
 
-def common_neighbours(layer: sparse.csr_array) -> sparse.csr_array:
-    """One more than their count, on each edge. Blocks of rows keep the full product from filling memory."""
-    ones = sparse.csr_array(layer > 0, dtype=np.float32)
-    blocks = (ones[first : first + 4096] for first in range(0, ones.shape[0], 4096))
-    return sparse.vstack([block @ ones * block + block for block in blocks], format="csr")
+def masked_square(matrix: sparse.csr_array) -> sparse.csr_array:
+    """Its square at its own entries. Blocks of rows keep the full product from filling memory."""
+    blocks = (matrix[first : first + 4096] for first in range(0, matrix.shape[0], 4096))
+    return sparse.vstack([block @ matrix * block.sign() for block in blocks], format="csr")
 
 
 class BatchedScipy:
@@ -39,10 +38,11 @@ class BatchedScipy:
         self.restart = RESTART
         degrees = np.array([np.diff(layer.indptr) for layer in layers])
         exists = np.flatnonzero(degrees.ravel())
-        held = sum((layer > 0).astype(np.float32) for layer in layers)
-        moves = [
-            common_neighbours(a) * a * held * (1 / (d + 1)) for a, d in zip(layers, degrees, strict=True)
-        ]
+        ones = [sparse.csr_array(layer > 0, dtype=np.float32) for layer in layers]
+        held = sum(ones).sqrt()
+        pulls = [(masked_square(a) + a) * (1 / (d + 1)) for a, d in zip(ones, degrees, strict=True)]
+        state_weight = np.sqrt(np.concatenate([pull.sum(axis=1) for pull in pulls])[exists])
+        moves = [pull * layer * held for pull, layer in zip(pulls, layers, strict=True)]
         move = normalised(sparse.block_diag(moves, format="csr")[exists][:, exists])
         node = exists % degrees.shape[1]
         at_node = sparse.csr_array(
@@ -54,11 +54,17 @@ class BatchedScipy:
         holds = sparse.csr_array((np.ones(len(tie)), (arcs.row, tie)))
         pull = (holds @ holds.T + at_node.T @ at_node).tocoo()
         pull.data /= degrees.ravel()[exists][pull.row] + degrees.ravel()[exists][pull.col] - pull.data + 2
+        pull.data *= state_weight[pull.col]
         change = LAYER_CHANGE * normalised(pull.tocsr()) + (1 - LAYER_CHANGE) * sparse.eye_array(len(exists))
 
         self.move, self.change, self.at_node, self.first_hops = (
             sparse.csr_array(matrix, dtype=np.float32)
-            for matrix in (move.T, (1 - RESTART) * change.T, at_node, normalised(at_node) @ move)
+            for matrix in (
+                move.T,
+                (1 - RESTART) * change.T,
+                at_node,
+                normalised(at_node * state_weight) @ move,
+            )
         )
         self.move_rows, self.change_rows = self.move.T.tocsr(), self.change.T.tocsr()
 

@@ -58,6 +58,7 @@ void time_walkers(const Network& network, std::span<const SeedSet> sets) {
   const Model model(executor, network, weighted.settings());
   const WalkTables tables(executor, model.transitions(executor).view);
   Planner planner(weighted, {}, 1);
+  planner.start_by({model.view().state_weight, model.view().states});
   Batch batch;
   for (const SeedSet& set : sets) planner.add(set, batch);
 

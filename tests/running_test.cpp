@@ -190,8 +190,12 @@ TEST_F(Running, WhatVersion020StoredStillOpens) {
       stratawalk evaluate $found --reference scan.gmt; stratawalk enrich $found --sets scan.gmt
     done
     stratawalk join killed.gmt.resume --network {0}/yeast/biogrid.tsv -o finished.gmt
+    # Those are the communities of 0.2.0's cut, so each is in the order of its model's scores.
     head -20 finished.gmt | cut -f 1 >first.txt
-    stratawalk scan {0}/yeast/biogrid.tsv --walkers 16384 --seeds first.txt --format gmt | cmp - <(head -20 finished.gmt))",
+    stratawalk scan {0}/yeast/biogrid.tsv --walkers 16384 --seeds first.txt --model plcdm --cut top:300 --format gmt |
+      awk 'NR == FNR {{for (at = 3; at <= NF; ++at) rank[$1, $at] = at; next}}
+           FNR <= 20 {{for (at = 4; at <= NF; ++at) if (rank[$1, $at] <= rank[$1, $(at - 1)]) exit 1; seen++}}
+           END {{if (seen != 20) exit 1}}' - finished.gmt)",
                       shared_data()));
   const Outcome outcome = space.shell("stratawalk join killed.gmt.resume -o numbered.gmt");
   EXPECT_EQ(outcome.exit_code, 0);

@@ -151,7 +151,7 @@ def equal_counts(report: Report, cut: Cases) -> None:
 def by_reproducibility(network: Path, seed: int) -> str:
     """Distinct communities, with those that independent runs find again first."""
     lines = distinct(
-        find("hidden", network, "--strata", 2, "--repeats", 3, "--random-seed", seed)
+        find("hidden", network, "--strata", 2, "--repeats", 3, "--keep", "all", "--random-seed", seed)
     ).splitlines(True)
     return "".join(
         sorted(lines, key=lambda line: -float(line.split("\t")[1].rpartition("reproducibility=")[2]))

@@ -108,7 +108,8 @@ def measures(method: Method, *each: Trial) -> dict[str, float]:
     return {name: mean(score[name] for score in scores) for name in published.PLCDM_AUCS}
 
 
-DEFAULT, ZSCORE = scan(), scan("--cut", "zscore")
+AS_PUBLISHED = ("--model", "plcdm", "--cut", "zscore")
+DEFAULT, ZSCORE = scan(), scan(*AS_PUBLISHED)
 # A rival's usual setting comes first.
 LOCAL = {
     "stratawalk": [DEFAULT],
@@ -120,7 +121,7 @@ GLOBAL: dict[str, list[Method]] = {
     "stratawalk": [DEFAULT],
     "stratawalk on the aggregate": [on_aggregate()],
     "PLCDM": [ZSCORE],
-    "PLCDM on the aggregate": [on_aggregate("--cut", "zscore")],
+    "PLCDM on the aggregate": [on_aggregate(*AS_PUBLISHED)],
     "Louvain on the aggregate": [global_rival(peers.louvain, gamma) for gamma in (1, 1.5, 2, 8, 32, 128)],
     "Generalised Louvain": [
         global_rival(peers.generalised_louvain, gamma) for gamma in (1, 1.5, 2, 8, 32, 128)
@@ -173,7 +174,7 @@ def explain_f1(report: Report, cases: dict[str, list[Trial]], data: Path) -> Non
         layers = [[(arc[0], arc[1], 1.0) for arc in arcs if draw.random() < 0.5] for _ in range(5)]
         return authors.plcdm_program(layers, trial.number, directed=True)
 
-    short = scan("--cut", "zscore", "--walkers", 1, "--cascades", 500)
+    short = scan(*AS_PUBLISHED, "--walkers", 1, "--cascades", 500)
     rows = [
         [name, *(f"{measures(method, *cases[network])['f1']:.3f}" for network in published.PLCDM_NETWORKS)]
         for name, method in {"PLCDM": ZSCORE, "With 1,000 steps": short, "The authors' walk": program}.items()

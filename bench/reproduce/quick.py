@@ -41,11 +41,10 @@ def figures(work: Path, seed: int) -> Figures:
     yield "AUROC of `validate`, noisy multiplex", json.loads(held_out)["recoveries"][0]["auroc"], 0.99
 
     g360 = generated.hierarchy(work, "G360", seed)
-    recalls = generated.recall_by_level(find("hidden", g360.network, *same_seed), g360)
-    for level, recall, floor in zip(
-        ("1.1", "1.2", "2.1", "2.2"), recalls, (0.99, 0.97, 0.99, 0.63), strict=True
-    ):
-        yield f"Recall of `hidden`, G360, level {level}", recall, floor
+    for keep, floors in (("reproducible", (0.99, 0.97, 0.99)), ("all", (0.99, 0.97, 0.99, 0.63))):
+        recalls = generated.recall_by_level(find("hidden", g360.network, "--keep", keep, *same_seed), g360)
+        for level, recall, floor in zip(("1.1", "1.2", "2.1", "2.2"), recalls, floors, strict=False):
+            yield f"Recall of `hidden --keep {keep}`, G360, level {level}", recall, floor
 
 
 def main() -> None:

@@ -1,51 +1,60 @@
 #include "host/complexes/chance.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <set>
 
 #include "host/complexes/ranking.hpp"
-#include "host/core/random_stream.hpp"
+#include "host/complexes/rewire.hpp"
 
 namespace stratawalk::complexes {
 namespace {
 
-constexpr std::size_t kSampledStarts = 1500;
-constexpr double kMostChanceShare = 0.33;
-constexpr double kAlwaysAllowed = 3;  // Fewer by chance say nothing, and a tiny network rewires to itself.
+/// A decoy counts against complexes that score up to this much more. Each network sets the scale of its
+/// scores a little differently, and in a regular one, such as a path, thousands of equal sets would otherwise
+/// all win.
+constexpr double kScoreMargin = 1.05;
+/// So few edges rewire into much the same graph, which says nothing.
+constexpr std::size_t kMostEdgesOfToy = 20;
+/// The length of a list must not depend on the user's random seed.
+constexpr u64 kRewiringSeed = 1;
 
-/// Pairs the ends of the edges at random. Loops and repeats are lost.
-Graph rewired(const Network& network, const Graph& graph, const RunOptions& run) {
-  const std::vector<NodeId> order = RandomStream(run.random_seed).permutation(graph.arc_target.size());
-  std::vector<LayerEdges> layers{{"rewired", {}, {}}};
-  for (std::size_t at = 0; at < order.size(); at += 2) {
-    layers[0].edges.push_back({graph.arc_target[order[at]], graph.arc_target[order[at + 1]]});
-    if (!graph.arc_weight.empty()) layers[0].weights.push_back(graph.arc_weight[order[at]]);
+/// `decoys` has the scores of all the rewirings' lists, from the highest. `unseen` more are assumed.
+std::size_t longest_within(double fdr, std::span<const Complex> list, std::span<const double> decoys,
+                           int rewirings, int unseen) {
+  std::size_t longest = 0, rivals = 0;
+  for (std::size_t length = 1; length <= list.size(); ++length) {
+    while (rivals < decoys.size() && decoys[rivals] * kScoreMargin >= list[length - 1].score) ++rivals;
+    if (static_cast<double>(rivals + unseen) <= fdr * static_cast<double>(rewirings * length))
+      longest = length;
   }
-  return sum_layers(make_network(network.node_names, std::move(layers), run.threads), run.threads);
+  return longest;
 }
 
 }  // namespace
 
-double least_telling_score(const Network& network, const Graph& graph, const Views& views,
-                           const ComplexOptions& options, Engine& engine, const RunOptions& run) {
-  const auto list_of = [&](const Graph& some_graph, const Views& its_views) {
-    const Pool pool = grow_candidates(its_views, options.ingredients, engine, {}, kSampledStarts);
-    return rank_candidates(some_graph, pool, merits(its_views, pool, options.ingredients, engine), options);
-  };
-  const Graph random = rewired(network, graph, run);
-  if (random.arc_target.empty()) return kGoodScore;
-  std::vector<Complex> by_chance =
-      list_of(random, make_views(random, options.ingredients.neighbours, engine, thread_count(run.threads)));
-  if (static_cast<double>(by_chance.size()) <= kAlwaysAllowed) return kGoodScore;
-  const std::vector<Complex> real = list_of(graph, views);
-  double least = kGoodScore;
-  for (;; by_chance.pop_back()) {
-    const auto reached =
-        std::ranges::partition_point(real, [&](const Complex& one) { return one.score >= least; });
-    const double allowed =
-        std::max(kAlwaysAllowed, kMostChanceShare * static_cast<double>(reached - real.begin()));
-    if (static_cast<double>(by_chance.size()) <= allowed) return least;
-    least = std::nextafter(by_chance.back().score, INFINITY);
+std::size_t trusted_length(std::span<const Complex> list, const Graph& graph, const ComplexOptions& options,
+                           Engine& engine, const RunOptions& run) {
+  if (list.empty() || options.fdr == 1 || graph.arc_target.size() / 2 <= kMostEdgesOfToy) return list.size();
+  RandomStream random(kRewiringSeed);
+  std::vector<double> decoys;
+  // Where degrees leave no choice, as in a network that is one clique, a complex survives rewiring, and is no
+  // decoy.
+  std::set<std::vector<NodeId>> listed;
+  for (const Complex& one : list) listed.insert(one.members);
+  // Counting one decoy more than were seen keeps the rate honest where few are. A short list then needs more
+  // than one rewiring to prove itself, and gets them for as long as it could.
+  for (int rewirings = 1;; ++rewirings) {
+    const Graph decoy = rewired(graph, random);
+    const Views views = make_views(decoy, options.ingredients.neighbours, engine, thread_count(run.threads));
+    const Pool pool = grow_candidates(views, options.ingredients, engine, run);
+    for (const Complex& one :
+         rank_candidates(decoy, pool, merits(views, pool, options.ingredients, engine), options)) {
+      if (!listed.contains(one.members)) decoys.push_back(one.score);
+    }
+    std::ranges::sort(decoys, std::greater());
+    const std::size_t proven = longest_within(options.fdr, list, decoys, rewirings, 1);
+    const bool is_hopeless = longest_within(options.fdr, list, decoys, rewirings, 0) == 0;
+    if (proven > 0 || is_hopeless || rewirings * options.fdr >= 1) return proven;
   }
 }
 

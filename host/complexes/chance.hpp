@@ -1,13 +1,13 @@
+// Where the list ends: the same search on a rewired network tells how many complexes of each score are
+// chance.
 #pragma once
 
-#include "host/complexes/views.hpp"
-#include "stratawalk/complexes.hpp"
+#include "host/complexes/pool.hpp"
 
 namespace stratawalk::complexes {
 
-/// Where the default list ends: the lowest score, from `kGoodScore` up, that a random network with the same
-/// degrees and weights reaches far less often than this one.
-double least_telling_score(const Network& network, const Graph& graph, const Views& views,
-                           const ComplexOptions& options, Engine& engine, const RunOptions& run);
+/// The longest start of `list` with a false discovery rate of at most `options.fdr`.
+std::size_t trusted_length(std::span<const Complex> list, const Graph& graph, const ComplexOptions& options,
+                           Engine& engine, const RunOptions& run);
 
 }  // namespace stratawalk::complexes

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "host/complexes/canary.hpp"
 #include "host/complexes/chance.hpp"
@@ -50,8 +51,10 @@ ComplexResult find_complexes(const Network& network, const ComplexOptions& optio
   result.candidates = pool.sets().count();
   result.complexes = rank_candidates(graph, pool, merits(views, pool, options.ingredients, *engine), options);
   if (options.top == 0) {
-    result.least_score = least_telling_score(network, graph, views, options, *engine, run);
-    std::erase_if(result.complexes, [&](const Complex& one) { return one.score < result.least_score; });
+    const std::size_t trusted = trusted_length(result.complexes, graph, options, *engine, run);
+    const bool is_cut = trusted < result.complexes.size();
+    result.least_score = is_cut ? std::nextafter(result.complexes[trusted].score, INFINITY) : kGoodScore;
+    result.complexes.resize(trusted);
   }
   result.device = device.name();
   result.ranked = result.complexes.size();

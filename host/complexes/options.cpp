@@ -17,6 +17,8 @@ Options describe(ComplexOptions& options) {
   Options all;
   all.add_count_or_auto("top", options.top, "The first N of the ranking; auto gives those that score well")
       .within(1, 1e15);
+  all.add("fdr", options.fdr, "The false discovery rate at which the default list ends; 1 for no such end")
+      .within(0.01, 1);
   all.add("max_overlap", options.max_overlap, "The largest Jaccard similarity of two in the list")
       .within(0, 1);
   all.add("screened", options.screened_only, "Keep only the new complexes that pass the screen");

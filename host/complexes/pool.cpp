@@ -46,16 +46,6 @@ Starts choose_starts(const ThinGraph& graph) {
   return starts;
 }
 
-Starts sample_of(Starts all, std::size_t count) {
-  if (all.edges.size() <= count) return all;
-  Starts sample;
-  for (std::size_t at = 0; at < count; ++at) {
-    sample.edges.push_back(all.edges[at * all.edges.size() / count]);
-    sample.copies.push_back(all.copies[at * all.edges.size() / count]);
-  }
-  return sample;
-}
-
 Schedule make_schedule(const ThinGraph& graph, std::span<const double> exponents) {
   double strongest = 0;
   double nodes = 0;
@@ -106,8 +96,8 @@ void Pool::add(std::span<const NodeId> members, Support support) {
 }
 
 Pool grow_candidates(const Views& views, const Ingredients& ingredients, Engine& engine,
-                     const RunOptions& run, std::size_t most_starts) {
-  const Starts starts = sample_of(choose_starts(views.supported), most_starts);
+                     const RunOptions& run) {
+  const Starts starts = choose_starts(views.supported);
   const std::span<const double> all(kExponents);
   Pool pool;
   Members members;

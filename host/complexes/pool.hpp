@@ -38,8 +38,8 @@ class Pool {
   std::unordered_map<u64, u32> by_hash_;
 };
 
-/// Searches both views from each node's best few edges, or from an even sample of those.
+/// Searches both views from each node's best few edges.
 Pool grow_candidates(const Views& views, const Ingredients& ingredients, Engine& engine,
-                     const RunOptions& run, std::size_t most_starts = SIZE_MAX);
+                     const RunOptions& run);
 
 }  // namespace stratawalk::complexes

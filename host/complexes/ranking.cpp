@@ -28,37 +28,63 @@ struct Shape {
   double outsiders;  ///< The sum of outsiders' squared holds, on that scale.
 };
 
-/// The coefficients were fitted to curated complexes; docs/complexes.md says to which.
+/// A score's logarithm is a sum of terms with these weights. They were fitted to curated complexes, and
+/// docs/quality.md gives the result on each network when it was left out.
+namespace weight {
+constexpr double kBase = 0.5;  // Only sets the scale, so that a good score is 1 or more.
+constexpr double kTimesFound = 0.17, kCoarseShare = 0.82;
+constexpr double kDensity = 1.47, kSize = 0.9, kLooseTree = 1;
+constexpr double kWeakestMember = 0.77, kOutsiders = 0.37;
+constexpr double kSupportedCohesion = 0.21, kHighCohesion = 1.03, kAnyCohesion = 0.41;
+constexpr double kSharedMembers = 0.35, kSquaredOverlaps = 1.29;
+}  // namespace weight
+
 double merit(const Shape& plain, const Shape& supported, Support support, double size,
              const Ingredients& use) {
-  double sum = 0.4;  // So that a good score is 1 or more.
-  if (use.support) sum += 0.07 * std::log(support.found) + 0.32 * support.coarse / support.found;
-  if (use.density) sum += std::log(plain.density) + 0.8 * std::log(size);
-  if (use.boundary) {
-    sum += 0.45 * plain.weakest - 0.4 * std::log1p(plain.outsiders) - 0.12 * std::log1p(supported.outsiders);
-  }
+  double sum = weight::kBase;
+  if (use.support)
+    sum +=
+        weight::kTimesFound * std::log(support.found) + weight::kCoarseShare * support.coarse / support.found;
+  if (use.density) sum += weight::kDensity * std::log(plain.density) + weight::kSize * std::log(size);
+  if (use.boundary)
+    sum += weight::kWeakestMember * plain.weakest - weight::kOutsiders * std::log1p(plain.outsiders);
   if (use.cohesion) {
     // A set that keeps to itself gains. Below that, the last term gives back some of what the boundary
     // took for many scattered partners, which well-studied proteins have.
-    sum += 0.12 * std::log(supported.cohesion) + 0.8 * std::log(std::max(plain.cohesion, 0.25)) -
-           0.48 * std::log(std::max(plain.cohesion, 0.02));
+    constexpr double kHigh = 0.25, kLeast = 0.02;
+    sum += weight::kSupportedCohesion * std::log(supported.cohesion) +
+           weight::kHighCohesion * std::log(std::max(plain.cohesion, kHigh)) -
+           weight::kAnyCohesion * std::log(std::max(plain.cohesion, kLeast));
   }
   return sum;
+}
+
+/// Nearly every set in a random graph is a tree, so a tree loses by the share of its members' weight that
+/// leaves it.
+double tree_penalty(const Subgraph& subgraph) {
+  if (subgraph.arcs > 2 * (subgraph.neighbours.size() - 1)) return 0;
+  return weight::kLooseTree *
+         (1 - static_cast<double>(subgraph.inner) / static_cast<double>(subgraph.volume));
 }
 
 /// How a candidate overlaps the first `compared` of the list. Each part only grows with the list.
 struct Repetition {
   u32 compared = 0;
-  u32 shared = 0;      ///< Members in common, summed.
-  double nearest = 0;  ///< The largest Jaccard similarity.
-  double squares = 0;  ///< The sum of their squares.
+  u32 shared = 0;            ///< Members in common, summed.
+  double nearest = 0;        ///< The largest Jaccard similarity.
+  double squares = 0;        ///< The sum of their squares.
+  double densest_whole = 0;  ///< The most weight for each pair among those that it is a part of.
 
-  double penalty(double size) const { return 0.18 * shared / size + 0.85 * squares; }
+  double penalty(double size) const {
+    return weight::kSharedMembers * shared / size + weight::kSquaredOverlaps * squares;
+  }
 };
 
 /// Large, and hardly more than a tree: a bait with its preys.
 bool is_stringy(const Subgraph& subgraph) {
-  return subgraph.neighbours.size() > 12 && 2 * std::size_t{subgraph.arcs} < 5 * subgraph.neighbours.size();
+  constexpr double kMostSmallSize = 12, kLeastMeanDegree = 2.5;
+  const auto size = static_cast<double>(subgraph.neighbours.size());
+  return size > kMostSmallSize && subgraph.arcs < kLeastMeanDegree * size;
 }
 
 void add_hiddenness(std::vector<Complex>& list, std::span<const double> modularity, u32 nodes) {
@@ -95,9 +121,10 @@ std::vector<Complex> rank_candidates(const Graph& graph, const Pool& pool, std::
   for (u32 set = 0; set < merits.size(); ++set) bounds[set] = {merits[set], ~set};
   std::priority_queue queue(std::less<std::pair<double, u32>>{}, std::move(bounds));
   std::vector<Repetition> repetitions(merits.size());
+  std::vector<double> as_tree(merits.size());  // 0 until a set first comes to the top.
   SetIndex listed(graph.node_count());
   std::vector<Complex> list;
-  std::vector<double> modularity;
+  std::vector<double> modularity, pair_weights;
   // Hiddenness refers to all that score well, so those are listed, however few are asked for.
   while (!queue.empty() && (std::ssize(list) < options.top || std::exp(queue.top().first) >= kGoodScore)) {
     const auto [bound, tie] = queue.top();
@@ -111,25 +138,37 @@ std::vector<Complex> rank_candidates(const Graph& graph, const Pool& pool, std::
       repetition.shared += shared;
       repetition.nearest = std::max(repetition.nearest, jaccard);
       repetition.squares += jaccard * jaccard;
+      if (shared == members.size())
+        repetition.densest_whole = std::max(repetition.densest_whole, pair_weights[other]);
     };
     listed.for_overlaps(members, count_overlap, std::exchange(repetition.compared, list.size()));
     if (repetition.nearest > options.max_overlap) continue;
-    const double value = merits[set] - (options.ingredients.novelty ? repetition.penalty(size) : 0);
+    const auto current_value = [&] {
+      return merits[set] - as_tree[set] - (options.ingredients.novelty ? repetition.penalty(size) : 0);
+    };
+    std::optional<Subgraph> subgraph;
+    if (current_value() >= bound) {
+      subgraph.emplace(graph, strength, members);
+      if (!subgraph->is_connected() || is_stringy(*subgraph)) continue;
+      // A part that is no denser than its whole, such as a triple in a clique, is one of many like it.
+      if (options.ingredients.novelty && subgraph->pair_weight() <= repetition.densest_whole) continue;
+      if (options.ingredients.density) as_tree[set] = tree_penalty(*subgraph);
+    }
+    const double value = current_value();
     if (value < bound) {
       queue.emplace(value, tie);
       continue;
     }
-    const Subgraph subgraph(graph, strength, members);
-    if (!subgraph.is_connected() || is_stringy(subgraph)) continue;
     listed.add(members);
+    pair_weights.push_back(subgraph->pair_weight());
     Complex& complex = list.emplace_back();
     complex.members.assign(members.begin(), members.end());
     complex.rank = list.size();
     complex.score = std::exp(value);
     complex.found = pool.support(set).found;
-    complex.density = subgraph.density();
-    const double share = static_cast<double>(subgraph.volume) / total;
-    modularity.push_back(static_cast<double>(subgraph.inner) / total - share * share);
+    complex.density = subgraph->density();
+    const double share = static_cast<double>(subgraph->volume) / total;
+    modularity.push_back(static_cast<double>(subgraph->inner) / total - share * share);
   }
   add_hiddenness(list, modularity, graph.node_count());
   if (options.top > 0 && std::ssize(list) > options.top) list.resize(options.top);

@@ -4,7 +4,7 @@
 
 namespace stratawalk::complexes {
 
-/// The logarithm of each candidate's score, were it first in the list.
+/// The logarithm of each candidate's score, were it first in the list and no tree.
 std::vector<double> merits(const Views& views, const Pool& pool, const Ingredients& ingredients,
                            Engine& engine);
 

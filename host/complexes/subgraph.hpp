@@ -14,6 +14,10 @@ struct Subgraph {
   Subgraph(const Graph& graph, std::span<const u64> strength, std::span<const NodeId> members);
 
   double density() const;
+  /// The mean weight of all its pairs.
+  double pair_weight() const {
+    return static_cast<double>(inner) / static_cast<double>(neighbours.size() * (neighbours.size() - 1));
+  }
   bool is_connected() const;
 
   std::vector<std::vector<u32>> neighbours;

@@ -29,10 +29,13 @@ std::vector<u32> scaled_weights(const Graph& graph) {
     const auto last = graph.arc_weight.begin() + graph.node_arcs[node + 1];
     if (first != last) strongest.push_back(*std::max_element(first, last));
   }
-  const auto unit = strongest.begin() + static_cast<std::ptrdiff_t>(strongest.size() * 9 / 10);
-  std::ranges::nth_element(strongest, unit);
+  std::ranges::sort(strongest);
+  // In a small network, a few outliers are a tenth of the nodes.
+  constexpr u64 kMostOverMedian = 4;
+  const u64 unit =
+      std::min<u64>(strongest[strongest.size() * 9 / 10], kMostOverMedian * strongest[strongest.size() / 2]);
   for (std::size_t arc = 0; arc < weights.size(); ++arc) {
-    weights[arc] = std::clamp<u64>((u64{graph.arc_weight[arc]} * kFull + *unit / 2) / *unit, 1, kFull);
+    weights[arc] = std::clamp<u64>((u64{graph.arc_weight[arc]} * kFull + unit / 2) / unit, 1, kFull);
   }
   return weights;
 }

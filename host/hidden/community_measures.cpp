@@ -65,6 +65,7 @@ std::vector<HiddenCommunity> describe_communities(HirHide& hirhide, u32 nodes,
         community.level = static_cast<int>(level);
         if (forest.parents[at] != kNone) community.parent = base + forest.parents[at];
         community.modularity = terms[at - first];
+        if (!forest.reproducibility.empty()) community.reproducibility = forest.reproducibility[at];
       }
     }
   }
@@ -72,8 +73,7 @@ std::vector<HiddenCommunity> describe_communities(HirHide& hirhide, u32 nodes,
   return communities;
 }
 
-std::vector<double> best_matches(const std::vector<HiddenCommunity>& communities, const Cover& others,
-                                 int threads) {
+std::vector<double> best_matches(std::span<const Members> communities, const Cover& others, int threads) {
   struct alignas(64) Tally {
     std::vector<u32> shared;
     std::vector<u32> met;
@@ -84,7 +84,7 @@ std::vector<double> best_matches(const std::vector<HiddenCommunity>& communities
     Tally& tally = tallies[worker];
     tally.shared.resize(others.count());
     tally.met.clear();
-    const Members& members = communities[position].members;
+    const Members& members = communities[position];
     for (const NodeId node : members) {
       for (const u32 label : labels_of(others, node)) {
         if (tally.shared[label]++ == 0) tally.met.push_back(label);

@@ -11,7 +11,6 @@ std::vector<HiddenCommunity> describe_communities(HirHide& hirhide, u32 nodes,
                                                   std::vector<FoundStratum>& strata);
 
 /// For each community, its best Jaccard similarity to one of `others`.
-std::vector<double> best_matches(const std::vector<HiddenCommunity>& communities, const Cover& others,
-                                 int threads);
+std::vector<double> best_matches(std::span<const Members> communities, const Cover& others, int threads);
 
 }  // namespace stratawalk::hidden

@@ -9,6 +9,7 @@
 #include "host/hidden/canary.hpp"
 #include "host/hidden/community_measures.hpp"
 #include "host/hidden/link_communities.hpp"
+#include "host/hidden/reliable.hpp"
 #include "host/hidden/strata_choice.hpp"
 
 namespace stratawalk {
@@ -29,7 +30,7 @@ struct Plan {
 
   explicit Plan(const HiddenOptions& options) {
     if (options.strata != 0 || is_link(options)) {
-      counts = {options.strata != 0 ? options.strata : kUsualStrata};
+      counts = {options.strata != 0 ? options.strata : strata_without_evidence(options)};
     } else {
       for (int count = 1; count <= kMostTriedStrata; ++count) counts.push_back(count);
     }
@@ -55,17 +56,19 @@ u64 key_of(const RunOptions& run, std::size_t repeat) {
   return derive_key(run.random_seed, static_cast<u32>(repeat));
 }
 
-void add_reproducibility(HiddenResult& result, u32 nodes, std::span<Strata> repeats, int threads) {
-  for (Strata& repeat : repeats) {
+/// Compares the first run's communities with the others'. Where there are no others, all runs would be equal.
+void add_reproducibility(std::span<Strata> runs, u32 nodes, int threads) {
+  for (FoundStratum& stratum : runs[0])
+    stratum.forest.reproducibility.assign(stratum.forest.parents.size(), runs.size() == 1 ? 1 : 0);
+  for (Strata& repeat : runs.subspan(1)) {
     std::vector<Members> others;
-    for (FoundStratum& stratum : repeat) {
-      std::move(stratum.forest.communities.begin(), stratum.forest.communities.end(),
-                std::back_inserter(others));
-    }
-    const std::vector<double> best = best_matches(result.communities, make_cover(nodes, others), threads);
-    for (std::size_t at = 0; at < best.size(); ++at) {
-      std::optional<double>& mean = result.communities[at].reproducibility;
-      mean = mean.value_or(0) + best[at] / static_cast<double>(repeats.size());
+    for (FoundStratum& stratum : repeat)
+      std::ranges::move(stratum.forest.communities, std::back_inserter(others));
+    const Cover cover = make_cover(nodes, others);
+    for (FoundStratum& stratum : runs[0]) {
+      const std::vector<double> best = best_matches(stratum.forest.communities, cover, threads);
+      for (std::size_t at = 0; at < best.size(); ++at)
+        stratum.forest.reproducibility[at] += best[at] / static_cast<double>(runs.size() - 1);
     }
   }
 }
@@ -85,9 +88,19 @@ HiddenResult find_hidden(const Network& network, const HiddenOptions& options, c
   const auto runs_of = [&](std::size_t trial) {
     return std::span(found).subspan(trial * plan.runs, plan.runs);
   };
+  const auto describe = [&](HirHide& hirhide, Strata& strata) {
+    for (const FoundStratum& stratum : strata) result.found += stratum.forest.parents.size();
+    if (!options.keeps_all()) {
+      hirhide.for_each_graph(strata, key_of(run, 0), [&](std::size_t index, const Graph& weakened) {
+        keep_reliable(strata[index].forest, weakened);
+      });
+    }
+    result.communities = describe_communities(hirhide, graph.node_count(), strata);
+  };
   const auto finish = [&](HirHide& hirhide, Strata& strata, std::size_t repeat) {
     hirhide.subdivide(strata, key_of(run, repeat));
-    if (repeat == 0) result.communities = describe_communities(hirhide, graph.node_count(), strata);
+    // With no other run to wait for, this engine serves to the end.
+    if (options.repeats == 0) describe(hirhide, strata);
   };
   run_side_by_side(graph, options, device, found.size(), plan.most_detections,
                    [&](HirHide& hirhide, std::size_t job) {
@@ -101,26 +114,26 @@ HiddenResult find_hidden(const Network& network, const HiddenOptions& options, c
   if (plan.counts.size() > 1) {
     for (std::size_t trial = 0; trial < plan.counts.size(); ++trial)
       result.trials.push_back(judge_trial(graph, runs_of(trial)));
-    const StrataChoice choice = choose_strata(result.trials);
+    const StrataChoice choice = choose_strata(result.trials, options);
     result.choice = choice.reason;
     runs = runs_of(choice.strata - 1).first(1 + options.repeats);
     run_side_by_side(graph, options, device, runs.size(), 0,
                      [&](HirHide& hirhide, std::size_t repeat) { finish(hirhide, runs[repeat], repeat); });
   } else if (options.strata == 0) {
     result.choice = fmt::format(
-        "using the usual {} strata: Link Communities finds the same in every run, so runs cannot tell strata "
+        "using {} of the strata: Link Communities finds the same in every run, so runs cannot tell strata "
         "from noise",
-        kUsualStrata);
+        plan.counts[0]);
   }
 
   for (const FoundStratum& stratum : runs[0]) result.strata.push_back({stratum.modularity, std::nullopt});
-  if (runs.size() > 1) {
-    const std::vector<double> agreement = agreements(graph, runs);
+  if (options.repeats > 0) {
+    const std::vector<double> agreement =
+        runs.size() > 1 ? agreements(graph, runs) : std::vector<double>(runs[0].size(), 1);
     for (std::size_t at = 0; at < agreement.size(); ++at) result.strata[at].agreement = agreement[at];
-    add_reproducibility(result, graph.node_count(), runs.subspan(1), thread_count(run.threads));
-  } else if (options.repeats > 0) {
-    for (Stratum& stratum : result.strata) stratum.agreement = 1;
-    for (HiddenCommunity& community : result.communities) community.reproducibility = 1;
+    add_reproducibility(runs, graph.node_count(), thread_count(run.threads));
+    run_side_by_side(graph, options, device, 1, 0,
+                     [&](HirHide& hirhide, std::size_t) { describe(hirhide, runs[0]); });
   }
   result.device = device.name();
   return result;

@@ -102,14 +102,26 @@ std::vector<FoundStratum> HirHide::find_strata(int count, u64 key) {
 
 void HirHide::subdivide(std::vector<FoundStratum>& strata, u64 key) {
   if (options_.weaken_at == WeakenAt::leaves) return;
+  weaken_for_each(strata, key, [&](u32 index, u64 its_key) {
+    strata[index].forest = grow_forest(strata[index].roots, its_key);
+  });
+}
+
+void HirHide::for_each_graph(const std::vector<FoundStratum>& strata, u64 key,
+                             const std::function<void(std::size_t, const Graph&)>& visit) {
+  weaken_for_each(strata, key, [&](u32 index, u64) { visit(index, engine_->download()); });
+}
+
+void HirHide::weaken_for_each(const std::vector<FoundStratum>& strata, u64 key,
+                              const std::function<void(u32, u64)>& work) {
   std::vector<Candidate> others;
-  if (options_.subdivide_on != SubdivideOn::original && options_.levels != 1 && strata.size() > 1) {
+  if (options_.subdivide_on != SubdivideOn::original && strata.size() > 1) {
     for (const FoundStratum& stratum : strata) others.push_back(assess(stratum));
   }
   for (u32 index = 0; index < strata.size(); ++index) {
     const u64 stratum_key = derive_key(key, kLastSplit, index);
     weaken_for_splitting(others, index, strata[index].roots, stratum_key);
-    strata[index].forest = grow_forest(strata[index].roots, stratum_key);
+    work(index, stratum_key);
   }
 }
 

@@ -10,7 +10,8 @@ namespace stratawalk::hidden {
 /// A stratum's communities of three nodes or more, by level and parent, then largest first.
 struct Forest {
   std::vector<Members> communities;
-  std::vector<u32> parents;  ///< Positions above, or kNone.
+  std::vector<u32> parents;             ///< Positions above, or kNone.
+  std::vector<double> reproducibility;  ///< Empty until it is compared with other runs.
 };
 
 struct FoundStratum {
@@ -32,6 +33,9 @@ class HirHide {
   std::vector<FoundStratum> find_strata(int count, u64 key);
   /// Grows the forests that `find_strata` had no need of.
   void subdivide(std::vector<FoundStratum>& strata, u64 key);
+  /// The graph that each stratum is subdivided on, one at a time.
+  void for_each_graph(const std::vector<FoundStratum>& strata, u64 key,
+                      const std::function<void(std::size_t, const Graph&)>& visit);
   /// Each community's term of the modularity, on the original graph.
   std::vector<double> modularity_terms(const Cover& cover);
 
@@ -40,6 +44,9 @@ class HirHide {
 
   Candidate find_stratum(const std::vector<Candidate>& strata, std::size_t index, u64 key);
   Candidate assess(FoundStratum stratum);
+  /// Calls `work(index, key)` with the working graph weakened for subdividing each stratum.
+  void weaken_for_each(const std::vector<FoundStratum>& strata, u64 key,
+                       const std::function<void(u32, u64)>& work);
   void weaken_for_splitting(const std::vector<Candidate>& strata, std::size_t index, const Cover& roots,
                             u64 key);
   void weaken_where(const std::vector<Candidate>& strata, u64 key,

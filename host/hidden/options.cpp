@@ -23,6 +23,8 @@ Options describe(HiddenOptions& options) {
           "auto weakens the other strata only where they cut across this one");
   all.add("repeats", options.repeats, "Independent runs that measure reproducibility; 0 for none")
       .within(0, 100);
+  all.add("keep", options.keep,
+          "Only communities that recur in independent runs and beat chance, or the paper's whole list");
   return all;
 }
 

@@ -65,7 +65,7 @@ StrataTrial judge_trial(const Graph& graph, std::span<const Strata> runs) {
   return trial;
 }
 
-StrataChoice choose_strata(const std::vector<StrataTrial>& trials) {
+StrataChoice choose_strata(const std::vector<StrataTrial>& trials, const HiddenOptions& options) {
   int chosen = 0;
   std::vector<std::string> verdicts;
   for (const StrataTrial& trial : trials) {
@@ -77,9 +77,9 @@ StrataChoice choose_strata(const std::vector<StrataTrial>& trials) {
   const std::string evidence =
       fmt::format("independent runs agree {}; {} is needed", fmt::join(verdicts, ", "), kReproducible);
   if (chosen == 0) {
-    return {kUsualStrata,
-            fmt::format("found nothing reproducible at any number of strata, so using the usual {}: {}",
-                        kUsualStrata, evidence)};
+    const int count = strata_without_evidence(options);
+    return {count,
+            fmt::format("no number of strata is reproducible as a whole, so using {}: {}", count, evidence)};
   }
   return {chosen, fmt::format("chose {} {}, the most that are reproducible: {}", chosen,
                               chosen == 1 ? "stratum" : "strata", evidence)};

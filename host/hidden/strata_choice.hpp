@@ -9,8 +9,6 @@
 namespace stratawalk::hidden {
 
 inline constexpr int kMostTriedStrata = 4;
-/// What the method's authors use, and so the count where none stands out.
-inline constexpr int kUsualStrata = 2;
 
 using Strata = std::vector<FoundStratum>;
 
@@ -25,6 +23,11 @@ struct StrataChoice {
   std::string reason;
 };
 
-StrataChoice choose_strata(const std::vector<StrataTrial>& trials);
+/// The count where none is reproducible: for the paper's list its authors' two, and otherwise one.
+inline int strata_without_evidence(const HiddenOptions& options) {
+  return options.keeps_all() ? 2 : 1;
+}
+
+StrataChoice choose_strata(const std::vector<StrataTrial>& trials, const HiddenOptions& options);
 
 }  // namespace stratawalk::hidden

@@ -38,8 +38,8 @@ Pattern transposed(const Pattern& matrix) {
 }
 
 /// The layer changes that follow from SpGEMM's Gram matrix of the states' neighbourhoods.
-SharedArray<u32> layer_changes_by_library(const Network& network, const ModelSettings& settings, int gpu,
-                                          u64 memory) {
+SharedArray<u32> layer_changes_by_library(const Network& network, const ModelSettings& settings,
+                                          std::span<const float> state_weights, int gpu, u64 memory) {
   Pattern incidence{0, network.state_arcs.copy(), {}};
   Pattern same_node{incidence.rows(), {0}, {}};
   for (NodeId node = 0; node < network.node_names.size(); ++node) {
@@ -61,8 +61,7 @@ SharedArray<u32> layer_changes_by_library(const Network& network, const ModelSet
   });
   ModelDraft draft{};
   draft.model.state_arcs = network.state_arcs.data();
-  draft.state_layer = network.state_layer.data();
-  draft.layer_weight = settings.layer_weight.data();
+  draft.model.state_weight = state_weights.data();
   for (u32 state = 0; state < same_node.rows(); ++state) {
     const u32 begin = same_node.begin[state];
     accumulate_layer_changes(draft, state, settings.layer_change, same_node.column[begin],
@@ -133,7 +132,13 @@ std::vector<KernelCheck> compare_with_cpu(const EngineMaker& make_engine, const 
   const LocalOptions uncut = with(options, Method::walk, {Kind::none});
   checks.push_back({"visits counted in a hash table", pair.agree(uncut, Counting::shared_hashed)});
   checks.push_back({"visits counted in global memory", pair.agree(uncut, Counting::global_by_node)});
-  checks.push_back({"nested levels", pair.agree(with(options, Method::walk, {}, true))});
+  for (const Scale scale : {Scale::core, Scale::module}) {
+    for (const bool nested : {false, true}) {
+      LocalOptions scaled = with(options, Method::walk, {}, nested);
+      scaled.scale = scale;
+      checks.push_back({name_of(scale) + (nested ? "s among nested levels" : "s"), pair.agree(scaled)});
+    }
+  }
   checks.push_back({"exact scores", pair.agree(with(options, Method::exact, {Kind::none}))});
   return checks;
 }
@@ -164,6 +169,8 @@ Canary local_canary(bool exact) {
     LocalOptions options;
     options.cascades = 1;
     const LocalOptions uncut = with(options, exact ? Method::exact : Method::walk, {Cut::Kind::none});
+    // A module takes every step that a core does, and naming the scale spares a survey.
+    options.scale = Scale::module;
     return pair.agree(with(options, Method::walk, {})) && pair.agree(uncut, Counting::shared_hashed) &&
            (exact || pair.agree(uncut, Counting::global_by_node));
   };
@@ -193,9 +200,11 @@ std::vector<KernelCheck> check_local_kernels(int gpu, const RunOptions& run) {
                              table.library_product(adjacency, adjacency, adjacency, run.gpu_memory).counts;
                     })});
   const WeightedNetwork weighted(sample.network, {});
+  const std::unique_ptr<Engine> engine = make_engine(sample.network, weighted.settings());
   checks.push_back({"layer changes against cuSPARSE",
-                    make_engine(sample.network, weighted.settings())->tables().get<u32>("layer changes") ==
-                        layer_changes_by_library(sample.network, weighted.settings(), gpu, run.gpu_memory)});
+                    engine->tables().get<u32>("layer changes") ==
+                        layer_changes_by_library(sample.network, weighted.settings(), engine->state_weights(),
+                                                 gpu, run.gpu_memory)});
   return checks;
 }
 

@@ -1,6 +1,7 @@
 #include "host/local/engine_on_gpu.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "host/device/canary.hpp"
 
@@ -56,6 +57,25 @@ void EngineOnGpu::finish() {
     // The answers are all in, so the scan stands. The next one builds the engine anew, or finds the fault.
     engine_.reset();
   }
+}
+
+std::span<const float> EngineOnGpu::state_weights() {
+  return on_engine([](Engine& engine) {
+    const std::span<const float> weights = engine.state_weights();
+    if (!std::ranges::all_of(weights, [](float weight) { return std::isnormal(weight) && weight > 0; }))
+      throw wrong_answer_error();
+    return weights;
+  });
+}
+
+std::vector<u64> EngineOnGpu::tie_volumes() {
+  return on_engine([&](Engine& engine) {
+    std::vector<u64> volumes = engine.tie_volumes();
+    for (NodeId node = 0; node < volumes.size(); ++node) {
+      if ((volumes[node] > 0) != network_.has_edge(node)) throw wrong_answer_error();
+    }
+    return volumes;
+  });
 }
 
 Arrays EngineOnGpu::tables() {

@@ -16,6 +16,8 @@ class EngineOnGpu final : public Engine {
   BatchLimits prepare(const Plan& plan) override;
   Answers answer(const Plan& plan, const Batch& batch) override;
   void finish() override;
+  std::span<const float> state_weights() override;
+  std::vector<u64> tie_volumes() override;
   Arrays tables() override;
 
   int gpu() const { return gpu_; }

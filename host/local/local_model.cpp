@@ -19,6 +19,7 @@ struct LocalModel::State {
   std::vector<std::unique_ptr<EngineOnGpu>> gpus = {};
   /// Whether a GPU was given up. It is tried again only under new run options.
   bool has_lost_gpu = false;
+  std::optional<Survey> survey = {};
 
   bool wants_gpus(const Scan& scan) const {
     if (has_lost_gpu && gpus.empty() && run.device != DeviceChoice::cuda) return false;
@@ -148,8 +149,41 @@ ScanReport LocalModel::scan(std::span<const SeedSet> sets, const LocalOptions& o
   const Planner planner(state_->weighted, options, state_->run.random_seed);
   for (const SeedSet& set : sets) planner.check(set);
   Scan scan{planner, sets, state_->run, sink};
+  scan.survey = state_->survey;
   if (!state_->wants_gpus(scan) || !state_->scan_on_gpus(scan)) state_->scan_on_cpu(scan);
+  state_->survey = scan.survey;
   return scan.report;
+}
+
+std::string LocalModel::describe_scale(std::span<const SeedSet> sets, const LocalOptions& options) {
+  if (!state_->survey || options.nested || !Planner(state_->weighted, options, 0).needs_scale()) return "";
+  const Survey survey = *state_->survey;
+  const bool are_cores = survey.scale == Scale::core;
+  std::string other_sizes = fmt::format("typically of {}", are_cores ? survey.module_size : survey.core_size);
+  if (sets.size() == 1) {
+    // A short walk gives the sizes nearly enough, in far less time than exact scores.
+    constexpr u32 kFewCascades = 16;
+    LocalOptions all_levels{.restart = options.restart,
+                            .method = Method::walk,
+                            .cascades = kFewCascades,
+                            .cut = {},
+                            .resolution = {},
+                            .nested = true};
+    std::vector<std::size_t> sizes;
+    const Sink keep_sizes = [&](std::span<const Community> levels) {
+      for (const Community& level : levels) sizes.push_back(level.members.size());
+    };
+    const Planner planner(state_->weighted, all_levels, state_->run.random_seed);
+    Scan scan{planner, sets, state_->run, keep_sizes};
+    scan.survey = survey;
+    // It stays on the device that has the model already.
+    if (state_->gpus.empty() || !state_->scan_on_gpus(scan)) state_->scan_on_cpu(scan);
+    if (sizes.size() == 1) return "";
+    other_sizes = fmt::format("and ‹nested› every level, here of about {}", fmt::join(sizes, ", "));
+  }
+  return fmt::format("reporting {}s, since {}; ‹scale› {} gives {} ones, {} members", name_of(survey.scale),
+                     survey.reason, are_cores ? "module" : "core", are_cores ? "broader" : "tighter",
+                     other_sizes);
 }
 
 }  // namespace stratawalk

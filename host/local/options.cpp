@@ -16,6 +16,8 @@ constexpr std::array<std::string_view, 4> kCutNames{"refined", "zscore", "top:",
 Options describe(ModelOptions& options) {
   Options all;
   all.group("Walk");
+  all.add("model", options.model,
+          "refined weighs a node's layers by its support in each; plcdm is the paper's");
   all.add("layer_change", options.layer_change, "Chance of drawing the layer anew after a move").within(0, 1);
   all.add("layer_weight", options.layer_weights, "Weighs a layer against the others' 1; 0 leaves it out")
       .within(0, 1e9)
@@ -43,9 +45,11 @@ Options describe(LocalOptions& options) {
   Options all = describe_walk(options);
   all.group("Cut");
   all.add("cut", cut, "refined|zscore|top:N|none", "Which nodes are members");
+  all.add("scale", options.scale,
+          "Tight cores, such as complexes, or the broader modules around them; auto suits the network");
   all.add("nested", options.nested, "Give every level of the refined cut, with its sharpness");
   all.add("resolution", options.resolution,
-          "Of the refined cut, 0 to 2; higher gives smaller communities. By default from the data")
+          "Gives modules, with this penalty on size, 0 to 2; higher gives smaller ones")
       .within(0, 2);
   return all;
 }
@@ -58,6 +62,10 @@ void LocalOptions::check() const {
   described(*this).check();
   if (nested && cut.kind != Cut::Kind::refined)
     throw InputError("‹nested› needs ‹cut› refined; leave out one of them");
+  if (scale != Scale::automatic && cut.kind != Cut::Kind::refined)
+    throw InputError("‹scale› needs ‹cut› refined; leave out one of them");
+  if (scale == Scale::core && resolution)
+    throw InputError("‹resolution› is for modules, and not ‹scale› core; leave out one of them");
   if (cut.kind == Cut::Kind::top) require_within("N of ‹cut› top:N", cut.count, 1, ~0U);
 }
 

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 #include "kernels/common/random.hpp"
 #include "kernels/local/walk/push.hpp"
@@ -58,13 +60,21 @@ float inverse_power(double base, double exponent) {
   return static_cast<float>(1 / power);
 }
 
-constexpr double kBroad = 0.1, kCore = 0.6;
+// The exponents of the penalty on size. `bench/quality/run fit` tries others, leaving out each network.
+constexpr double kModuleResolution = 0.075, kCoreResolution = 0.8;
+/// Those of nested levels decide no default.
+constexpr std::array kLevelResolutions{0.2, 0.3, 0.4, 0.5, 0.6, kCoreResolution};
 
+/// A community that takes much of its candidates is sought again among four times as many. A core is at the
+/// top of the ranking, but a module's members are spread far down it.
+constexpr u32 kWidening = 4;
+constexpr double kMostShareForCore = 0.9, kMostShareForModule = 1.0 / 3;
+
+/// From the module's on.
 std::vector<double> resolutions_for(const LocalOptions& options) {
-  std::vector<double> resolutions{options.resolution.value_or(kBroad)};
-  if (!options.nested && !options.resolution) resolutions.push_back(kCore);
-  for (const double finer : {0.2, 0.3, 0.4, 0.5, kCore, 0.8}) {
-    if (options.nested && finer > resolutions[0]) resolutions.push_back(finer);
+  std::vector<double> resolutions{options.resolution.value_or(kModuleResolution)};
+  for (const double finer : kLevelResolutions) {
+    if (finer > resolutions[0] && (options.nested || finer == kCoreResolution)) resolutions.push_back(finer);
   }
   return resolutions;
 }
@@ -91,7 +101,11 @@ struct Standardiser {
 }  // namespace
 
 WeightedNetwork::WeightedNetwork(const Network& network, const ModelOptions& options)
-    : whole_(network), settings_{{}, options.layer_change, options.edge_weighting == EdgeWeighting::entropy} {
+    : whole_(network),
+      settings_{{},
+                options.layer_change,
+                options.edge_weighting == EdgeWeighting::entropy,
+                options.model == WalkModel::refined} {
   options.check();
   if (network.edge_count() == 0) throw InputError("the network has no edges");
   std::vector<double> weights(network.layer_names.size(), 1);
@@ -114,16 +128,17 @@ WeightedNetwork::WeightedNetwork(const Network& network, const ModelOptions& opt
 }
 
 Planner::Planner(const WeightedNetwork& weighted, const LocalOptions& options, u64 random_seed)
-    : network_(weighted.network()),
-      settings_(weighted.settings()),
+    : weighted_(weighted),
+      network_(weighted.network()),
       options_(options),
-      nodes_(static_cast<u32>(network_.connected_node_count())) {
+      nodes_(static_cast<u32>(network_.connected_node_count())),
+      candidates_(kFirstCandidates) {
   options.check();
   plan_.exact = options.method == Method::exact;
   if (options.cut.kind == Cut::Kind::refined) resolutions_ = resolutions_for(options);
   plan_.scales = static_cast<u32>(resolutions_.size());
-  if (!options.resolution)
-    plan_.core_scale = std::find(resolutions_.begin(), resolutions_.end(), kCore) - resolutions_.begin();
+  plan_.core_scale = std::ranges::find(resolutions_, kCoreResolution) - resolutions_.begin();
+  set_scale(options.scale);
   plan_.nested = options.nested;
   plan_.chances.salt = random_words(random_seed, 0, 0, 0, 0).x;
   plan_.chances.survival = static_cast<u32>((1 - options.restart) * 0x1p32);
@@ -133,12 +148,14 @@ Planner::Planner(const WeightedNetwork& weighted, const LocalOptions& options, u
   plan_.seed_weight = static_cast<float>(options.restart / (1 + options.restart));
 }
 
-Planner Planner::without_cut() const {
-  Planner uncut = *this;
-  uncut.options_.cut = {Cut::Kind::none};
-  uncut.plan_.scales = 0;
-  uncut.plan_.nested = false;
-  return uncut;
+bool Planner::needs_scale() const {
+  return plan_.scales > 0 && options_.scale == Scale::automatic && !options_.resolution;
+}
+
+Planner Planner::widened() const {
+  Planner wider = *this;
+  wider.candidates_ *= kWidening;
+  return wider;
 }
 
 // A set's cascades grow with the root of its size: enough to rank what its seeds share.
@@ -176,9 +193,13 @@ void Planner::check(const SeedSet& set) const {
 }
 
 void Planner::add_starts(NodeId seed, const Query& query, Batch& batch) const {
-  const auto weight = [&](u32 state) { return settings_.layer_weight[network_.state_layer[state]]; };
   const u32 first = network_.node_states[seed];
   const u32 last = network_.node_states[seed + 1];
+  const std::span<const float> weights = state_weights_.subspan(first, last - first);
+  const double exact_total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  // Cascades are dealt by whole numbers, of at most as many bits as a layer's weight. The paper's are those.
+  const double scale = weighted_.settings().refined ? kFullLayerWeight / std::ranges::max(weights) : 1;
+  const auto weight = [&](u32 state) { return static_cast<u32>(std::ceil(state_weights_[state] * scale)); };
   u64 total_weight = 0;
   for (u32 state = first; state < last; ++state) total_weight += weight(state);
   const u64 mass = plan_.exact ? 0 : static_cast<u64>(cascades_per_seed(query.seeds)) << query.visit_bits;
@@ -187,7 +208,7 @@ void Planner::add_starts(NodeId seed, const Query& query, Batch& batch) const {
   for (u32 state = first; state < last; ++state) {
     position = position % total_weight + mass * weight(state);
     const Start start{state, static_cast<u32>(position / total_weight),
-                      static_cast<float>(weight(state) / (static_cast<double>(total_weight) * query.seeds))};
+                      static_cast<float>(state_weights_[state] / (exact_total * query.seeds))};
     if (plan_.exact || start.mass > 0) batch.starts.push_back(start);
   }
 }
@@ -224,7 +245,7 @@ bool Planner::add(const SeedSet& set, Batch& batch) {
   visits += query.starts;
 
   u64 others = plan_.exact ? nodes_ : visits;
-  if (options_.cut.kind == Cut::Kind::refined) others = std::min<u64>(others, kRefinedCandidates);
+  if (options_.cut.kind == Cut::Kind::refined) others = std::min<u64>(others, candidates_);
   if (options_.cut.kind == Cut::Kind::top) others = std::min<u64>(others, options_.cut.count);
   if (options_.cut.kind == Cut::Kind::zscore) query.floor = 1 / static_cast<float>(nodes_);
   query.most_keys = static_cast<u32>(std::min<u64>(nodes_, query.seeds + others));
@@ -276,7 +297,7 @@ std::vector<Community> Planner::communities(const SeedSet& set, const Batch& bat
   for (u32 scale = 0; plan_.nested && scale < plan_.scales; ++scale) {
     const Level* level = &answers.levels[index * plan_.scales + scale];
     if (scale > 0 && level->size == level[-1].size) continue;
-    add_first(level->size).sharpness = level->sharpness;
+    add_first(level->size).sharpness = level->sharpness();
     found.back().level = static_cast<int>(found.size());
   }
   return found;
@@ -291,16 +312,16 @@ Community Planner::lone_community(const SeedSet& set) const {
   return found;
 }
 
-std::vector<NodeId> Planner::neighbours_if_bare(const Community& community) const {
-  if (plan_.scales == 0 || !std::ranges::all_of(community.members, &Member::is_seed)) return {};
-  std::vector<NodeId> neighbours;
-  for (const Member& seed : community.members) {
-    const u32 first = network_.state_arcs[network_.node_states[seed.node]];
-    const u32 last = network_.state_arcs[network_.node_states[seed.node + 1]];
-    neighbours.insert(neighbours.end(), network_.arc_target.begin() + first,
-                      network_.arc_target.begin() + last);
-  }
-  return distinct(std::move(neighbours));
+bool Planner::needs_more_candidates(const Batch& batch, const Answers& answers, u32 index) const {
+  const Query& query = batch.queries[index];
+  if (plan_.scales == 0 || query.most_keys == nodes_ || query.most_keys < query.seeds + candidates_)
+    return false;
+  const u32 wanted_scale = plan_.wants_core ? plan_.core_scale : 0;
+  const u32 members = plan_.nested ? answers.levels[index * plan_.scales + wanted_scale].size
+                                   : answers.end[index] - answers.begin[index];
+  const double most_share = plan_.wants_core ? kMostShareForCore : kMostShareForModule;
+  // Seeds are left alone only where none of their neighbours is a candidate.
+  return members == query.seeds || members - query.seeds > most_share * static_cast<double>(candidates_);
 }
 
 }  // namespace stratawalk

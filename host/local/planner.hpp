@@ -23,22 +23,31 @@ class WeightedNetwork {
   ModelSettings settings_;
 };
 
+/// The refined cut first chooses among this many nodes besides the seeds.
+inline constexpr u32 kFirstCandidates = 300;
+
 class Planner {
  public:
   /// An automatic method walks.
   Planner(const WeightedNetwork& weighted, const LocalOptions& options, u64 random_seed);
 
+  const WeightedNetwork& weighted() const { return weighted_; }
   const Plan& plan() const { return plan_; }
   /// For checks, which try each of a GPU's ways.
   void count_by(Counting counting) { plan_.counting = counting; }
-  /// The same scores, with every node that they reach as a member.
-  Planner without_cut() const;
+  /// Whether the refined cut's scale is left to a survey, and the way to give its verdict.
+  bool needs_scale() const;
+  void set_scale(Scale scale) { plan_.wants_core = scale == Scale::core; }
+  /// The same scores, with several times as many candidates for the refined cut.
+  Planner widened() const;
 
   /// About how long one CPU thread would take to build the model and walk from the sets.
   double cpu_seconds(std::span<const SeedSet> sets) const;
   /// Refuses a set that cannot be answered, before any work is done.
   void check(const SeedSet& set) const;
 
+  /// Cascades start in a seed's layers by these, an engine's `state_weights`. They are needed by `add`.
+  void start_by(std::span<const float> state_weights) { state_weights_ = state_weights; }
   /// Appends the set's query, unless no seed has an edge. Returns whether it did.
   bool add(const SeedSet& set, Batch& batch);
 
@@ -47,8 +56,8 @@ class Planner {
                                      u32 index) const;
   /// The community of a set that has no query.
   Community lone_community(const SeedSet& set) const;
-  /// The nodes next to a community of the refined cut, ascending, if it has only its seeds; otherwise none.
-  std::vector<NodeId> neighbours_if_bare(const Community& community) const;
+  /// Whether the refined cut of that query may have been decided by the number of its candidates.
+  bool needs_more_candidates(const Batch& batch, const Answers& answers, u32 index) const;
 
  private:
   Community community(const SeedSet& set, const Query& query, std::span<const u64> keys,
@@ -59,11 +68,13 @@ class Planner {
   u32 most_steps(std::size_t seeds) const;
   void add_starts(NodeId seed, const Query& query, Batch& batch) const;
 
+  const WeightedNetwork& weighted_;
   const Network& network_;
-  const ModelSettings& settings_;
+  std::span<const float> state_weights_;
   LocalOptions options_;
   u32 nodes_;  ///< With an edge.
   std::vector<double> resolutions_;
+  u64 candidates_;  ///< How many nodes besides the seeds the refined cut chooses among.
   Plan plan_;
 };
 

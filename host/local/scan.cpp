@@ -23,6 +23,16 @@ BatchLimits prepare(Engine& engine, const Scan& scan) {
   return limits;
 }
 
+/// A plan grows with its batches, so each engine has its own.
+Planner planner_for(Engine& engine, Scan& scan) {
+  Planner planner = scan.planner;
+  planner.start_by(engine.state_weights());
+  if (!planner.needs_scale() || scan.sets.empty()) return planner;
+  if (!scan.survey) scan.survey = survey_scale(planner.weighted(), engine);
+  planner.set_scale(scan.survey->scale);
+  return planner;
+}
+
 /// Gives the sink each TaskResult from `next()`, until all sets are done.
 template <class Next>
 void deliver(Scan& scan, const Next& next) {
@@ -107,9 +117,9 @@ class Dispatcher {
 
 void Scan::finish_on(Engine& engine) {
   const Stopwatch preparing;
+  Planner growing = planner_for(engine, *this);
   const BatchLimits limits = prepare(engine, *this);
   report.model_seconds += preparing.seconds();
-  Planner growing = planner;  // A plan grows with its batches.
   deliver(*this, [&] {
     const Stopwatch searching;
     TaskResult result =
@@ -127,10 +137,11 @@ void Scan::finish_on_each(std::span<Engine* const> engines) {
   std::exception_ptr failure;
   try {
     for (Engine* engine : engines) {
+      const Planner own = planner_for(*engine, *this);
       BatchLimits limits = prepare(*engine, *this);
       // Two batches an engine, at least, so that a short scan is shared too.
       limits.queries = std::clamp<std::size_t>(divide_up(rest.size(), 2 * engines.size()), 1, limits.queries);
-      servers.emplace_back([&, engine, limits] { dispatcher.serve(*engine, planner, limits, threads); });
+      servers.emplace_back([&, engine, own, limits] { dispatcher.serve(*engine, own, limits, threads); });
     }
     deliver(*this, [&] { return dispatcher.next(); });
   } catch (...) {

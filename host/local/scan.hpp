@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/local/planner.hpp"
+#include "host/local/survey.hpp"
 #include "kernels/local/engine.hpp"
 
 namespace stratawalk {
@@ -13,6 +14,8 @@ struct Scan {
   const RunOptions& run;
   const LocalModel::Sink& sink;
   ScanReport report = {};
+  /// Made on the first engine if the planner needs it, unless an earlier scan's is given.
+  std::optional<Survey> survey = {};
 
   /// Runs the sets that are left through an engine, in batches that fit it.
   void finish_on(Engine& engine);

@@ -23,48 +23,38 @@ bool Task::has_room() const {
 }
 
 TaskResult Task::answer(Engine& engine, int threads) const {
+  TaskResult result{size(), {}};
+  for (Levels& levels : levels_by_set(engine, threads, result.drawn_moves))
+    std::ranges::move(levels, std::back_inserter(result.communities));
+  return result;
+}
+
+std::vector<Task::Levels> Task::levels_by_set(Engine& engine, int threads, u64& drawn_moves) const {
   const Answers answers = batch_.queries.empty() ? Answers{} : engine.answer(planner_.plan(), batch_);
+  for (const Totals& totals : answers.totals) drawn_moves += totals.drawn_moves;
   std::vector<Levels> by_set(size());
   parallel_for(threads, size(), 32, [&](std::size_t index, int) {
     by_set[index] = query_of_[index] == kNoQuery
                         ? std::vector{planner_.lone_community(sets_[index])}
                         : planner_.communities(sets_[index], batch_, answers, query_of_[index]);
   });
-  give_bare_seeds_a_neighbour(engine, threads, by_set);
 
-  TaskResult result{size(), {}};
-  for (const Totals& totals : answers.totals) result.drawn_moves += totals.drawn_moves;
-  for (Levels& levels : by_set) std::ranges::move(levels, std::back_inserter(result.communities));
-  return result;
-}
-
-// The refined cut adds the seeds' best neighbour where it would leave them alone, but it sees only the nodes
-// with the highest scores. In the rare case that no neighbour is among those, all scores are asked for.
-void Task::give_bare_seeds_a_neighbour(Engine& engine, int threads, std::vector<Levels>& by_set) const {
-  std::vector<SeedSet> bare_sets;
-  std::vector<Community*> bare;
+  std::vector<SeedSet> cramped;
+  std::vector<Levels*> places;
   for (std::size_t index = 0; index < size(); ++index) {
-    if (planner_.neighbours_if_bare(by_set[index][0]).empty()) continue;
-    bare_sets.push_back(sets_[index]);
-    bare.push_back(by_set[index].data());
+    if (query_of_[index] == kNoQuery || !planner_.needs_more_candidates(batch_, answers, query_of_[index]))
+      continue;
+    cramped.push_back(sets_[index]);
+    places.push_back(&by_set[index]);
   }
-  if (bare.empty()) return;
-  Planner uncut = planner_.without_cut();
-  for (std::size_t done = 0; done < bare.size();) {
-    TaskResult rankings = Task(uncut, std::span(bare_sets).subspan(done), limits_).answer(engine, threads);
-    for (Community& ranking : rankings.communities) {
-      Community& community = *bare[done++];
-      const std::vector<NodeId> neighbours = planner_.neighbours_if_bare(community);
-      const auto best = std::ranges::find_if(ranking.members, [&](const Member& member) {
-        return !member.is_seed && std::ranges::binary_search(neighbours, member.node);
-      });
-      if (best == ranking.members.end()) continue;
-      std::erase_if(ranking.members, [kept = best->node](const Member& member) {
-        return !member.is_seed && member.node != kept;
-      });
-      community.members.assign(ranking.members.begin(), ranking.members.end());
-    }
+  if (cramped.empty()) return by_set;
+  Planner wider = planner_.widened();
+  for (std::size_t done = 0; done < cramped.size();) {
+    const Task again(wider, std::span(cramped).subspan(done), limits_);
+    for (Levels& levels : again.levels_by_set(engine, threads, drawn_moves))
+      *places[done++] = std::move(levels);
   }
+  return by_set;
 }
 
 }  // namespace stratawalk

@@ -25,7 +25,7 @@ class Task {
   using Levels = std::vector<Community>;
 
   bool has_room() const;
-  void give_bare_seeds_a_neighbour(Engine& engine, int threads, std::vector<Levels>& by_set) const;
+  std::vector<Levels> levels_by_set(Engine& engine, int threads, u64& drawn_moves) const;
 
   const Planner& planner_;
   BatchLimits limits_;

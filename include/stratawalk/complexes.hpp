@@ -33,14 +33,16 @@ inline Choices<bool Ingredients::*> ingredient_names() {
 }
 
 struct ComplexOptions {
-  /// The length of the list, if there are that many. 0: those that reach `kGoodScore`, and a score that
-  /// is rare in a random network with the same degrees.
+  /// The length of the list, if there are that many. 0: those that reach `kGoodScore`, as far as `fdr`
+  /// allows.
   std::int64_t top = 0;
   double max_overlap = 0.75;         ///< The largest Jaccard similarity of two complexes in the list.
   std::vector<NamedSet> known;       ///< Never changes the ranking.
   std::vector<NamedSet> candidates;  ///< Ranked along with those that are grown.
   bool screened_only = false;        ///< Of the list, keep only the new complexes that pass the screen.
   Ingredients ingredients;
+  /// The most of the default list that a random network with the same degrees and weights may explain.
+  double fdr = 0.1;
 
   /// Throws InputError for a value out of range.
   void check() const;
@@ -89,8 +91,7 @@ struct ComplexResult {
   std::string device;
 };
 
-/// Runs on the sum of the network's layers. The ranking draws no random numbers; the default length and
-/// the screen do.
+/// Runs on the sum of the network's layers. Only the screen depends on the random seed.
 ComplexResult find_complexes(const Network& network, const ComplexOptions& options = {},
                              const RunOptions& run = {});
 

@@ -20,6 +20,12 @@ enum class Weakening { weight, sample, remove };
 enum class WeakenAt { roots, leaves };
 /// `automatic` weakens only the other strata that cut across the one being subdivided.
 enum class SubdivideOn { automatic, original, weakened };
+/// `reproducible` are the communities that an independent run finds again, and that beat chance.
+enum class Keep { reproducible, all };
+
+inline Choices<Keep> choices_of(Keep) {
+  return {{"reproducible", Keep::reproducible}, {"all", Keep::all}};
+}
 
 inline Choices<Base> choices_of(Base) {
   return {
@@ -57,7 +63,10 @@ struct HiddenOptions {
   Weakening weaken = Weakening::weight;
   WeakenAt weaken_at = WeakenAt::roots;
   SubdivideOn subdivide_on = SubdivideOn::automatic;
+  Keep keep = Keep::reproducible;
 
+  /// Without repeats, nothing tells which communities are reproducible.
+  bool keeps_all() const { return keep == Keep::all || repeats == 0; }
   /// Throws InputError for a value out of range.
   void check() const;
 };
@@ -93,6 +102,7 @@ struct StrataTrial {
 
 struct HiddenResult {
   std::vector<HiddenCommunity> communities;  ///< By stratum, level and parent, then largest first.
+  std::size_t found = 0;                     ///< How many there were, with those that were not kept.
   std::vector<Stratum> strata;
   std::vector<StrataTrial> trials;
   std::string choice;  ///< For people: how many strata were chosen, and why. Empty if they were given.

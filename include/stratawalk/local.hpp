@@ -25,10 +25,19 @@ inline Choices<EdgeWeighting> choices_of(EdgeWeighting) {
   return {{"overlap", EdgeWeighting::overlap}, {"entropy", EdgeWeighting::entropy}};
 }
 
+/// `plcdm` is the paper's, where each of a node's layers counts the same. In `refined`, a layer counts by how
+/// much the node has there, so that one stray edge does not take a whole layer's share of the walk.
+enum class WalkModel { refined, plcdm };
+
+inline Choices<WalkModel> choices_of(WalkModel) {
+  return {{"refined", WalkModel::refined}, {"plcdm", WalkModel::plcdm}};
+}
+
 struct ModelOptions {
   double layer_change = 0.5;  ///< The chance of drawing the layer anew after a move.
   EdgeWeighting edge_weighting = EdgeWeighting::overlap;
-  std::map<std::string, double> layer_weights;  ///< By name. Others weigh 1; 0 leaves a layer out.
+  std::map<std::string, double> layer_weights = {};  ///< By name. Others weigh 1; 0 leaves a layer out.
+  WalkModel model = WalkModel::refined;
 
   void check() const;
 };
@@ -52,6 +61,15 @@ struct Cut {
   std::string name() const;
 };
 
+/// What the refined cut reports. A `core` is the tight group at the top of the ranking, such as a protein
+/// complex. A `module` is the broader set around it. `automatic` goes by a survey of the network, whatever
+/// the seeds.
+enum class Scale { automatic, core, module };
+
+inline Choices<Scale> choices_of(Scale) {
+  return {{"auto", Scale::automatic}, {"core", Scale::core}, {"module", Scale::module}};
+}
+
 struct LocalOptions {
   double restart = 0.5;
   Method method = Method::automatic;
@@ -59,10 +77,11 @@ struct LocalOptions {
   std::uint32_t cascades = 64;  ///< Per walker.
   double tolerance = 1e-6;      ///< Of exact scores, in total variation.
   Cut cut;
-  /// Of the refined cut; higher gives smaller communities. Unset, it suits each community's sharpness.
+  /// Asks the refined cut for modules, with this penalty on size; higher gives smaller ones.
   std::optional<double> resolution;
   /// Whether a scan gives every level of the refined cut around each set, from the broadest inwards.
   bool nested = false;
+  Scale scale = Scale::automatic;
 
   void check() const;
 };
@@ -121,6 +140,10 @@ class LocalModel {
 
   /// Gives `sink` the community of each set, or its levels, in order, a batch at a time.
   ScanReport scan(std::span<const SeedSet> sets, const LocalOptions& options, const Sink& sink);
+
+  /// For people, after a scan of these sets: the scale that the survey chose, the sizes at the others, and
+  /// how to get them. Empty unless it chose.
+  std::string describe_scale(std::span<const SeedSet> sets, const LocalOptions& options);
 
   const Network& network() const;
   const ModelOptions& options() const;

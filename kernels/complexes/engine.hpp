@@ -11,7 +11,7 @@ namespace stratawalk::complexes {
 
 inline constexpr u32 kLeastSize = 3;
 inline constexpr u32 kMostSize = 128;
-inline constexpr u32 kMostDegree = 96;
+inline constexpr u32 kMostDegree = kMostSize - 1;  ///< So that the largest complex can be a clique.
 inline constexpr u32 kMostScales = 7;
 inline constexpr u32 kMostMoves = 184;
 inline constexpr u32 kUnitWeight = 1 << 20;

@@ -223,7 +223,7 @@ class Optimiser {
   static constexpr double kWorthAnotherPass = 1e-3;
 
   /// Sweeps end once one gains less than this: on the graph itself, on merged graphs, and on the way back.
-  /// They decide results. `bench/hidden.py` shows what they cost in quality beside igraph and Infomap.
+  /// They decide results. `bench/speed/run bases` shows their quality beside NetworKit and Infomap.
   struct Tolerance {
     double first, merged, last;
   };

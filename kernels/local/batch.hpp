@@ -27,9 +27,6 @@ struct Query {
 /// The total mass of exact scores.
 constexpr u32 kExactMass = 1U << 31;
 
-/// The refined cut chooses among this many nodes besides the seeds.
-constexpr u32 kRefinedCandidates = 300;
-
 struct Batch {
   std::vector<Query> queries;
   std::vector<Start> starts;
@@ -68,8 +65,9 @@ struct Plan {
   u32 passes = 0;         ///< Enough plain passes of the iteration for that tolerance.
   float seed_weight = 0;  ///< The share of the score that one visit by every cascade gives.
   u32 scales = 0;         ///< The refined cut's values of γ, from the broadest. 0 for another cut.
-  u32 core_scale = 0;     ///< The scale whose community replaces a blurred broadest one. 0: none does.
-  bool nested = false;    ///< Whether to report every scale.
+  u32 core_scale = 0;     ///< Which of them is the core's. The first is the module's.
+  bool wants_core = false;
+  bool nested = false;             ///< Whether to report every scale.
   std::vector<float> size_factor;  ///< |C|^-γ, by size and then by scale.
   Counting counting = Counting::best;
 };
@@ -86,10 +84,16 @@ struct Key {
   SW_HD static bool is_seed(u64 key) { return (key >> 63) == 0; }
 };
 
-/// The community at one scale: so many of the query's first keys.
+/// The community at one scale: so many of the query's first keys. The shares are of a node's ties that
+/// lead into it.
 struct Level {
   u32 size;
-  float sharpness;
+  float seed_share;
+  float members_share;  ///< Of all their ties together.
+  float least_member_share;
+  float most_outsider_share;
+
+  float sharpness() const { return least_member_share - most_outsider_share; }
 };
 
 /// A query's sums over all nodes.

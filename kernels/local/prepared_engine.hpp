@@ -18,6 +18,13 @@ class PreparedEngine : public Engine {
     if (!settings.built.all().empty()) walk_.emplace(executor_, model(), settings.built);
   }
 
+  std::span<const float> state_weights() override {
+    if (state_weights_.empty()) state_weights_ = executor_.download(model().state_weight, model().states);
+    return state_weights_;
+  }
+
+  std::vector<u64> tie_volumes() override { return executor_.download(model().ties.volume, model().nodes); }
+
   Arrays tables() override {
     model_.weigh_ties(executor_);
     walk();
@@ -48,6 +55,7 @@ class PreparedEngine : public Engine {
  private:
   Model<Executor> model_;
   std::optional<WalkTables<Executor>> walk_;
+  std::vector<float> state_weights_;
 };
 
 }  // namespace stratawalk

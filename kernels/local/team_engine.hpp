@@ -261,7 +261,7 @@ class TeamEngine final : public PreparedEngine<Device> {
   void refine(const Plan& plan, const BatchView& batch, u32 most_keys, const RankingView& ranking,
               Level* levels) {
     const auto size_factor = device().share(plan.size_factor);
-    const Scales scales{size_factor.data(), plan.scales, plan.core_scale, plan.nested};
+    const Scales scales{size_factor.data(), plan.scales, plan.core_scale, plan.wants_core, plan.nested};
     RefineWork work{this->model().ties, scales, levels, batch, ranking, most_keys};
     const u32 teams = teams_for<RefineWork>(
         batch.size, 0,

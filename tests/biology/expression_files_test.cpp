@@ -151,7 +151,7 @@ TEST_F(ExpressionFiles, CovariatesAreMatchedByName) {
   EXPECT_THAT(with("a,1\nb,2\nc,3\nd,1\ne,2\nf,3\n").err, HasSubstr("no header"));
 }
 
-// The expected figures are NumPy's, in double precision; bench/coexpress.py compares every edge.
+// The expected figures are NumPy's, in double precision; bench/quality compares every edge.
 TEST_F(ExpressionFiles, AgreesWithNumpyOnRealCounts) {
   REQUIRE_SHARED_DATA();
   const Outcome outcome =

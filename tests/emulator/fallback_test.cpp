@@ -80,6 +80,7 @@ class Fallback : public Emulated {
   Digest scan(const RunOptions& where) const {
     LocalOptions options;
     options.walkers = 4;
+    options.scale = scale;
     Digest digest;
     digest.device = LocalModel(sample.network, {}, where)
                         .scan(std::span(sample.sets).first(2), options,
@@ -115,6 +116,7 @@ class Fallback : public Emulated {
   }
 
   RunOptions run;
+  Scale scale = Scale::module;
   std::vector<std::string> warnings;
   CheckCase sample{40, 1};
   /// Two squares with their diagonals, and a fifth node in one, joined by two edges.
@@ -143,6 +145,11 @@ const auto kWentOn = testing::Contains(HasSubstr("), then cpu ("));
 TEST_F(Fallback, Scan) {
   EXPECT_THAT(expect_cpu_result_whichever_step_fails([&](const RunOptions& where) { return scan(where); }),
               kWentOn);
+}
+
+TEST_F(Fallback, ScanThatSurveysTheScale) {
+  scale = Scale::automatic;
+  expect_cpu_result_whichever_step_fails([&](const RunOptions& where) { return scan(where); }, 3);
 }
 
 TEST_F(Fallback, ScanOnThreeGpusGoesOnWithTheOthers) {

@@ -20,6 +20,7 @@ class Resources : public Emulated {
   Resources() {
     on_gpu.device = DeviceChoice::cuda;
     options.walkers = 16;
+    options.scale = Scale::module;  // So that no survey is counted.
   }
 
   /// Scans the first nodes on the GPU, and returns what that took once the model and the canary were there.

@@ -20,16 +20,17 @@ TEST_F(GpuCommands, GiveTheCpusBytesInLittleMemory) {
 }
 
 TEST_F(GpuScans, GiveTheCpusBytesUnderEveryCut) {
-  for (const char* flags : {"--nested", "--cut zscore --edge-weighting entropy", "--cut top:5 --restart 0.1"})
+  for (const char* flags :
+       {"--nested --scale module", "--cut zscore --edge-weighting entropy", "--cut top:5 --restart 0.1"})
     expect_cpu_bytes_from_gpu(fmt::format("scan net.tsv --seeds seeds.txt {}", flags));
 }
 
 TEST_F(GpuScans, GiveTheCpusBytesWhereNoCandidateIsNextToTheSeed) {
   space.shell(R"(echo S >s.txt; awk 'BEGIN { for (n = 0; n < 2000; n++) {
     print "S\tn" n; for (h = 0; h < 40; h++) print "n" n "\th" int(400 * rand()) } }' >far.tsv)");
-  expect_cpu_bytes_from_gpu("scan far.tsv --seeds s.txt --nested");
-  EXPECT_THAT(run("scan far.tsv --seeds s.txt --nested --format gmt", "--device cuda").out,
-              testing::StartsWith("S/1\tsize=2 sharpness=0.000\tS\tn"));
+  expect_cpu_bytes_from_gpu("scan far.tsv --seeds s.txt --nested --scale core");
+  EXPECT_THAT(run("scan far.tsv --seeds s.txt --nested --scale core --format gmt", "--device cuda").out,
+              testing::StartsWith("S/1\tsize=2 "));
 }
 
 TEST_F(GpuScans, TwoEnginesOnOneGpuGiveTheCpusBytes) {

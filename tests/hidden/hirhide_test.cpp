@@ -64,7 +64,8 @@ TEST(Weakening, FollowsTheFormulaAndTakesTheLargestCommunity) {
   const Network network = random_network(30, 0.5, true, 1);
   const Matrix before = matrix_of(sum_layers(network));
   std::vector<Members> dense;
-  for (const HiddenCommunity& found : find_hidden(network, {.strata = 2, .levels = 1}).communities)
+  for (const HiddenCommunity& found :
+       find_hidden(network, {.strata = 2, .levels = 1, .keep = Keep::all}).communities)
     dense.push_back(found.members);
   std::sort(dense.begin(), dense.end(), is_larger);
   for (const std::vector<Members>& communities : {dense, {dense[0]}}) {
@@ -125,7 +126,10 @@ TEST(HirHide, FindsTheStrataAndLevelsOfG360) {
   EXPECT_EQ(result.strata.size(), 2U) << result.choice;
   for (const char* level : {"S1.L1", "S1.L2", "S2.L1"})
     EXPECT_GE(recall(result, planted.network, planted.truth, level), 0.97);
-  EXPECT_GE(recall(result, planted.network, planted.truth, "S2.L2"), 0.55);
+  EXPECT_LE(result.communities.size(), planted.truth.size());
+  EXPECT_GE(
+      recall(find_hidden(planted.network, {.keep = Keep::all}), planted.network, planted.truth, "S2.L2"),
+      0.55);
   EXPECT_LT(recall(find_hidden(planted.network, {.strata = 1, .levels = 1}), planted.network, planted.truth,
                    "S2.L1"),
             0.3);
@@ -136,7 +140,7 @@ TEST(HirHide, TellsOneStratumFromNone) {
       find_hidden(generate_hidden({200, {{{200, 0.02}, {25, 0.4}}}}).network, {.rounds = 5}).strata.size(),
       1U);
   const HiddenResult noise = find_hidden(random_network(200, 0.05, false, 1), {.rounds = 5});
-  EXPECT_THAT(noise.choice, HasSubstr("nothing reproducible"));
+  EXPECT_THAT(noise.choice, HasSubstr("no number of strata is reproducible"));
   EXPECT_LT(noise.strata[0].agreement.value(), 0.4);
 }
 
@@ -146,7 +150,7 @@ TEST(HirHide, IsFooledNeitherByLumpedGroupsNorByTinyGraphs) {
   EXPECT_EQ(lumped.strata.size(), 1U) << lumped.choice;
   for (u64 seed = 0; seed < 5; ++seed) {
     EXPECT_THAT(find_hidden(random_network(20, 0.2, false, seed)).choice,
-                testing::AnyOf(HasSubstr("chose 1"), HasSubstr("nothing")));
+                testing::AnyOf(HasSubstr("chose 1"), HasSubstr("no number")));
   }
 }
 
@@ -212,16 +216,23 @@ TEST(HirHide, EveryVariantGivesSoundForests) {
                                            .rounds = 2,
                                            .weaken = weaken,
                                            .weaken_at = at,
-                                           .subdivide_on = static_cast<SubdivideOn>(variant / 2 % 3)}),
+                                           .subdivide_on = static_cast<SubdivideOn>(variant / 2 % 3),
+                                           .keep = Keep::all}),
                      matrix);
       }
     }
   }
 }
 
+TEST(HirHide, WhatIsKeptIsASoundForestToo) {
+  const Network network = generate_hidden().network;
+  expect_sound(find_hidden(network, {.strata = 2}), matrix_of(sum_layers(network)));
+}
+
 TEST(HirHide, LevelsAndSplitSizeStopSubdividing) {
   const Network network = small_strata().network;
-  const auto depth = [&](const HiddenOptions& options) {
+  const auto depth = [&](HiddenOptions options) {
+    options.keep = Keep::all;
     return find_hidden(network, options).communities.back().level;
   };
   EXPECT_GT(depth({.strata = 1}), 2);
@@ -230,7 +241,8 @@ TEST(HirHide, LevelsAndSplitSizeStopSubdividing) {
 }
 
 TEST(HirHide, ReproducibilityTellsSignalFromNoise) {
-  const HiddenResult result = find_hidden(small_strata().network, {.strata = 2, .repeats = 3});
+  const HiddenResult result =
+      find_hidden(small_strata().network, {.strata = 2, .repeats = 3, .keep = Keep::all});
   std::map<bool, std::vector<double>> by_size;
   for (const HiddenCommunity& found : result.communities)
     by_size[found.members.size() >= 20].push_back(found.reproducibility.value());
@@ -263,8 +275,9 @@ TEST(HiddenCommand, GivesTheSameBytesForAnyThreadsOrderOrScale) {
       ">b.txt && "
       "stratawalk hidden a.txt --rounds 3 --threads 1 -o a.out && stratawalk hidden b.txt --rounds 3 "
       "--threads 3 -o b.out && "
-      "cmp a.out b.out && stratawalk hidden a.txt --rounds 3 --random-seed 2 -o c.out && ! cmp -s a.out "
-      "c.out");
+      "cmp a.out b.out && grep -q S1.L1.C1 a.out && stratawalk hidden a.txt --rounds 3 --keep all -o all.out "
+      "&& "
+      "stratawalk hidden a.txt --rounds 3 --keep all --random-seed 2 -o c.out && ! cmp -s all.out c.out");
   EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
   EXPECT_THAT(outcome.err, HasSubstr("independent runs agree"));
   EXPECT_THAT(workspace.read("t.gmt"), HasSubstr("S2.L1.C4\tsize=30\t"));
@@ -274,7 +287,7 @@ TEST(HiddenCommand, WritesEveryFormat) {
   const Workspace workspace;
   workspace.write("g.tsv", "007\tNA\nNA\tIL-1β\nIL-1β\t007\nNA\tx\nx\ty\ny\tz\"\nz\"\tx\n");
   const auto output = [&](const std::string& format) {
-    return workspace.shell("stratawalk hidden g.tsv --strata 1 --format " + format).out;
+    return workspace.shell("stratawalk hidden g.tsv --strata 1 --keep all --format " + format).out;
   };
   EXPECT_THAT(output("tsv"),
               testing::StartsWith(

@@ -42,8 +42,9 @@ Nodes connected_part(const Nodes& set, NodeId seed, const std::function<bool(Nod
   return reached;
 }
 
-/// The refined cut from its definition, weighing every set afresh. `order` starts with the seed.
-Nodes plain_refined_cut(const Matrix& ties, const std::vector<NodeId>& order, double resolution) {
+/// The refined cut from its definition, weighing every set afresh. `ranking` starts with the seed.
+Nodes plain_refined_cut(const Matrix& ties, const std::vector<Member>& ranking, Scale scale,
+                        double resolution) {
   const auto merit = [&](const Nodes& set) {
     double inside = 0, volume = 0, all = 0;
     for (NodeId i = 0; i < ties.size(); ++i) {
@@ -53,22 +54,26 @@ Nodes plain_refined_cut(const Matrix& ties, const std::vector<NodeId>& order, do
       volume += own;
       for (const NodeId j : set) inside += ties[i][j];
     }
-    return inside == 0 ? -1e9 : (inside / volume - volume / all) / std::pow(set.size(), resolution);
+    return std::max(0.0, inside / volume - volume / all) / std::pow(set.size(), resolution);
+  };
+  const auto scores = [&](const Member& member, double share) {
+    return member.is_seed || member.score >= share * ranking[1].score;
   };
   Nodes best, prefix;
-  for (const NodeId node : order) {
-    prefix.insert(node);
-    if (merit(prefix) > merit(best)) best = prefix;
+  for (const Member& member : ranking) {
+    if (scale == Scale::core && !scores(member, 0.3)) break;
+    prefix.insert(member.node);
+    if (scores(member, 0.5) || merit(prefix) > merit(best)) best = prefix;
   }
-  for (Nodes current; current != best;) {
+  for (Nodes current; scale == Scale::module && current != best;) {
     current = best;
-    for (const NodeId node : std::span(order).subspan(1)) {
+    for (const Member& member : std::span(ranking).subspan(2)) {
       Nodes changed = current;
-      if (changed.erase(node) == 0) changed.insert(node);
+      if (changed.erase(member.node) == 0) changed.insert(member.node);
       if (merit(changed) > merit(best)) best = changed;
     }
   }
-  return connected_part(best, order[0], [&](NodeId a, NodeId b) { return ties[a][b] > 0; });
+  return connected_part(best, ranking[0].node, [&](NodeId a, NodeId b) { return ties[a][b] > 0; });
 }
 
 Network one_layer(u32 nodes, std::vector<Edge> edges, std::vector<double> weights = {}) {
@@ -85,25 +90,30 @@ TEST(Cut, RefinedFollowsItsDefinition) {
   for (u64 trial = 0; trial < 12; ++trial) {
     const Network network = small_multiplex(trial, 36, 1 + trial % 4);
     LocalModel model(network, {}, on_cpu());
-    std::vector<NodeId> order{0};
-    for (const Member& member : model.local({"", {0}}, options_with(Method::exact)).members) {
-      if (!member.is_seed) order.push_back(member.node);
+    const Matrix ties = tie_weights(DenseModel(network));
+    for (const SeedSet& seed : every_seed(network)) {
+      std::vector<Member> ranking = model.local(seed, options_with(Method::exact)).members;
+      std::ranges::stable_partition(ranking, &Member::is_seed);
+      LocalOptions core = options_with(Method::exact, Kind::refined), module = core;
+      core.scale = Scale::core;
+      EXPECT_EQ(nodes_of(model.local(seed, core)), plain_refined_cut(ties, ranking, Scale::core, 0.8))
+          << trial;
+      if (seed.nodes[0] > 2) continue;
+      module.resolution = 0.1 + 0.3 * static_cast<double>(trial % 3);
+      EXPECT_EQ(nodes_of(model.local(seed, module)),
+                plain_refined_cut(ties, ranking, Scale::module, *module.resolution))
+          << trial;
     }
-    LocalOptions search = options_with(Method::exact, Kind::refined);
-    search.resolution = 0.1 + 0.3 * static_cast<double>(trial % 3);
-    EXPECT_EQ(nodes_of(model.local({"", {0}}, search)),
-              plain_refined_cut(tie_weights(DenseModel(network)), order, *search.resolution))
-        << trial;
   }
 }
 
-TEST(Cut, LevelsNestAndTheDefaultIsTheBroadestUnlessBlurred) {
-  int narrowed = 0, kept = 0;
+TEST(Cut, LevelsNestAndOneIsTheCommunity) {
   for (u64 trial = 0; trial < 6; ++trial) {
     const Network network = small_multiplex(trial, 60, 1 + trial % 2);
     const Matrix ties = tie_weights(DenseModel(network));
     LocalModel model(network, {}, on_cpu());
     LocalOptions search = options_with(Method::exact, Kind::refined);
+    search.scale = trial < 3 ? Scale::core : Scale::module;
     for (const SeedSet& seed : every_seed(network)) {
       search.nested = true;
       const std::vector<Community> levels = scan_all(model, {&seed, 1}, search);
@@ -131,16 +141,60 @@ TEST(Cut, LevelsNestAndTheDefaultIsTheBroadestUnlessBlurred) {
       const Nodes chosen = nodes_of(model.local(seed, search));
       EXPECT_TRUE(std::any_of(levels.begin(), levels.end(),
                               [&](const Community& level) { return nodes_of(level) == chosen; }));
-      LocalOptions broad = search;
-      broad.resolution = 0.1;
-      const Nodes unnarrowed = nodes_of(model.local(seed, broad));
-      EXPECT_LE(chosen.size(), unnarrowed.size());
-      EXPECT_TRUE(chosen == unnarrowed || sharpness_of(unnarrowed) < 0.1);
-      ++(chosen == unnarrowed ? kept : narrowed);
     }
   }
-  EXPECT_GT(narrowed, 0);
-  EXPECT_GT(kept, 0);
+}
+
+TEST(Cut, ACommunityMayOutgrowItsFirstCandidates) {
+  const PlantedNetwork planted = generate_multiplex({4000, 2, 1000, 30, 0.05, 0.7});
+  const std::vector<NodeId> module = seed_set(planted.network, planted.truth[0].members).nodes;
+  ASSERT_GT(module.size(), 400);
+  LocalModel model(planted.network, {}, on_cpu());
+  for (const Method method : {Method::exact, Method::walk})
+    EXPECT_EQ(nodes_of(model.local({"", {module[0]}}, options_with(method, Kind::refined))),
+              Nodes(module.begin(), module.end()));
+
+  std::vector<Edge> edges{{0, 400}};
+  add_clique(edges, 0, 400);
+  add_clique(edges, 400, 400);
+  const Network cliques = one_layer(800, edges);
+  LocalOptions core;
+  core.scale = Scale::core;
+  EXPECT_EQ(LocalModel(cliques).local({"", {5}}, core).members.size(), 400);
+}
+
+/// The scale that the default follows on a few seeds, where the two differ.
+std::set<Scale> default_scales(const Network& network) {
+  LocalModel model(network, {}, on_cpu());
+  const std::vector<SeedSet> all = every_seed(network);
+  const auto scan = [&](Scale scale) {
+    LocalOptions options;
+    options.scale = scale;
+    return scan_all(model, std::span(all).first(20), options);
+  };
+  std::set<Scale> followed;
+  for (const Scale scale : {Scale::core, Scale::module}) {
+    if (scan(scale) == scan(Scale::automatic)) followed.insert(scale);
+  }
+  return followed;
+}
+
+TEST(Survey, FindsModulesThatAreLargeOrClear) {
+  EXPECT_EQ(default_scales(generate_multiplex({600, 1, 100, 20, 0.5, 1}).network), std::set{Scale::module});
+  EXPECT_EQ(default_scales(generate_multiplex({11'000, 1, 50, 10, 0.2, 1}).network), std::set{Scale::module});
+}
+
+TEST(Survey, FindsCoresWhereSmallGroupsOverlapWithoutEnd) {
+  // Each node is in about five cliques of eight, as a protein is in several complexes.
+  constexpr u32 kNodes = 11'000;
+  RandomStream random(1);
+  std::vector<Edge> edges;
+  for (u32 group = 0; group < kNodes * 5 / 8; ++group) {
+    std::vector<NodeId> members(8);
+    for (NodeId& member : members) member = random.below(kNodes);
+    add_random_edges(members, 1, random, edges);
+  }
+  EXPECT_EQ(default_scales(one_layer(kNodes, edges)), std::set{Scale::core});
 }
 
 TEST(Cut, ASeedGetsItsBestNeighbourFromBeyondTheCandidates) {
@@ -164,7 +218,6 @@ TEST(Cut, ASeedGetsItsBestNeighbourFromBeyondTheCandidates) {
       options.nested = nested;
       const Community found = scan_all(model, sets, options).back();
       EXPECT_EQ(found.members, (std::vector{ranking[0], *best}));
-      EXPECT_EQ(found.sharpness, 0);
     }
   }
 }
@@ -263,6 +316,8 @@ TEST(Cut, MeetsItsQualityOnPublicData) {
   };
   EXPECT_GE(mean_f1("aucs/edges.tsv", "aucs/groups.txt"), 0.83);
   EXPECT_GE(mean_f1("graph-challenge/multiplex100.tsv", "graph-challenge/blocks100.txt"), 0.94);
+  EXPECT_GE(mean_f1("email/edges.txt", "email/departments.txt"), 0.45);
+  EXPECT_GE(mean_f1("yeast/yeastnet.tsv", "yeast/cyc.txt"), 0.68);
 }
 
 class EitherMethod : public testing::TestWithParam<Method> {
@@ -340,7 +395,7 @@ TEST_P(EitherMethod, TakesAStarOfAMillionLeaves) {
   for (u32 leaf = 1; leaf <= kLeaves; ++leaf) edges.push_back({0, leaf});
   // A leaf's walk is at the hub after every odd move: 4/3 of a cascade's 3 visits.
   const Community found = find(one_layer(kLeaves + 1, std::move(edges)), {7}, Kind::refined);
-  ASSERT_GE(found.members.size(), 2);
+  ASSERT_EQ(found.members.size(), 2);
   EXPECT_EQ(found.members[0].node, 0);
   EXPECT_NEAR(found.members[0].score, 4.0 / 9, 2e-5);
   EXPECT_EQ(found.members[1].node, 7);

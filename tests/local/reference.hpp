@@ -31,6 +31,7 @@ struct DenseModel {
   std::size_t n, k;
   double layer_change;
   Vector layer_weight;
+  Matrix state_weight;         // [i][layer]
   std::vector<Matrix> weight;  // [layer][i][j]
   std::vector<Matrix> move;    // [layer][i][j]: P
   std::vector<Matrix> change;  // [i][s][t]: R
@@ -40,6 +41,7 @@ struct DenseModel {
         k(network.layer_names.size()),
         layer_change(options.layer_change),
         layer_weight(k, 1),
+        state_weight(n, Vector(k)),
         weight(k, Matrix(n, Vector(n))),
         move(weight),
         change(n, Matrix(k, Vector(k))) {
@@ -54,6 +56,16 @@ struct DenseModel {
     }
     for (std::size_t l = 0; l < k; ++l) {
       for (std::size_t i = 0; i < n; ++i) {
+        double support = 0;
+        for (std::size_t j = 0; j < n; ++j)
+          support += weight[l][i][j] > 0 ? (shared(l, i, l, j) + 1) / (degree(l, j) + 1) : 0;
+        if (support > 0)
+          state_weight[i][l] =
+              layer_weight[l] * (options.model == WalkModel::refined ? std::sqrt(support) : 1);
+      }
+    }
+    for (std::size_t l = 0; l < k; ++l) {
+      for (std::size_t i = 0; i < n; ++i) {
         for (std::size_t j = 0; j < n; ++j) {
           if (weight[l][i][j] == 0) continue;
           move[l][i][j] = (shared(l, i, l, j) + 1) / (degree(l, i) + 1) / (degree(l, j) + 1) *
@@ -62,8 +74,7 @@ struct DenseModel {
         normalise(move[l][i]);
         for (std::size_t t = 0; t < k; ++t) {
           const double both = shared(l, i, t, i);
-          if (degree(t, i) > 0)
-            change[i][l][t] = layer_weight[t] * (both + 1) / (degree(l, i) + degree(t, i) - both + 1);
+          change[i][l][t] = state_weight[i][t] * (both + 1) / (degree(l, i) + degree(t, i) - both + 1);
         }
         normalise(change[i][l]);
       }
@@ -86,7 +97,8 @@ struct DenseModel {
   }
 
   double omega(std::size_t i, std::size_t j, const ModelOptions& options) const {
-    if (options.edge_weighting == EdgeWeighting::overlap) return mean(i, j, false);
+    if (options.edge_weighting == EdgeWeighting::overlap)
+      return std::pow(mean(i, j, false), options.model == WalkModel::refined ? 0.5 : 1);
     Vector shares(k);
     for (std::size_t l = 0; l < k; ++l) shares[l] = layer_weight[l] * weight[l][i][j];
     normalise(shares);
@@ -96,8 +108,7 @@ struct DenseModel {
   }
 
   Vector start_layers(NodeId seed) const {
-    Vector shares(k);
-    for (std::size_t l = 0; l < k; ++l) shares[l] = degree(l, seed) > 0 ? layer_weight[l] : 0;
+    Vector shares = state_weight[seed];
     normalise(shares);
     return shares;
   }

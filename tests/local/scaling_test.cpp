@@ -24,6 +24,8 @@ struct WatchedEngine final : Engine {
       : engine(make_cpu_engine(weighted.network(), weighted.settings(), 1)), most_queries(queries) {}
 
   BatchLimits prepare(const Plan& plan) override { return {most_queries, engine->prepare(plan).keys}; }
+  std::span<const float> state_weights() override { return engine->state_weights(); }
+  std::vector<u64> tie_volumes() override { return engine->tie_volumes(); }
   Arrays tables() override { return engine->tables(); }
   Answers answer(const Plan& plan, const Batch& batch) override {
     before();
@@ -39,7 +41,10 @@ struct WatchedEngine final : Engine {
 
 class Scaling : public testing::Test {
  protected:
-  Scaling() { options.walkers = 4; }
+  Scaling() {
+    options.walkers = 4;
+    options.scale = Scale::core;  // So that every batch is the scan's, and none the survey's.
+  }
 
   static LocalModel::Sink into(std::vector<Community>& all) {
     return [&all](std::span<const Community> found) { all.insert(all.end(), found.begin(), found.end()); };
@@ -160,8 +165,8 @@ TEST_F(Scaling, ResumingRefusesAnotherScanAndKeepsTheCheckpoint) {
     EXPECT_THAT([&] { scan_to("out.gmt", true); }, ThrowsMessage<InputError>(HasSubstr(cause)));
     EXPECT_EQ(space.read("out.gmt.resume"), before);
   };
-  options.resolution = 0.3;
-  expect_refused("‹resolution› changed");
+  options.scale = Scale::module;
+  expect_refused("‹scale› changed");
   random_seed = 2;
   expect_refused("‹random_seed› changed");
   std::swap(sets[1], sets[2]);

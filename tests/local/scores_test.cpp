@@ -18,7 +18,9 @@ namespace {
 const std::vector<ModelOptions> kModels{{},
                                         {0, EdgeWeighting::overlap, {}},
                                         {1, EdgeWeighting::entropy, {}},
-                                        {0.3, EdgeWeighting::entropy, {{"L1", 4}, {"L3", 0.5}}}};
+                                        {0.3, EdgeWeighting::entropy, {{"L1", 4}, {"L3", 0.5}}},
+                                        {.model = WalkModel::plcdm},
+                                        {0.7, EdgeWeighting::overlap, {{"L2", 2}}, WalkModel::plcdm}};
 
 TEST(Random, IsPhilox) {
   const RandomWords words = random_words(0, 0, 0, 0, 0);
@@ -88,6 +90,7 @@ TEST(Scores, ShortWalksAreUnbiased) {
     for (u64 random_seed = 0; random_seed < 4000; ++random_seed) {
       Planner planner(weighted, search, random_seed);
       Batch batch;
+      planner.start_by(engine->state_weights());
       planner.add({"", {0}}, batch);
       engine->prepare(planner.plan());
       const Answers answers = engine->answer(planner.plan(), batch);
@@ -144,6 +147,7 @@ TEST(Scores, AreTheSameFromKeptPathsOnEveryInstructionSet) {
     search.walkers = shape.layers > 2 ? 512 : 8;
     Planner planner(weighted, search, 5);
     Batch batch;
+    planner.start_by({model.view().state_weight, model.view().states});
     planner.add({"", {3, 4}}, batch);
     const KeptPaths paths(tables.view(), planner.plan().chances, executor);
     const auto visits = [&](const KeptPaths* kept) {
@@ -220,6 +224,23 @@ TEST(Scores, OfASetAreTheMeanOfItsSeeds) {
             0.006);
 }
 
+TEST(Scores, AStrayEdgeDoesNotTakeAWholeLayersShare) {
+  // The seed is in a clique in one layer, and has one edge, to a hub, in the other.
+  LayerEdges clique{"clique", {}, {}}, stray{"stray", {{0, 6}}, {}};
+  for (u32 node = 1; node < 6; ++node) {
+    for (u32 other = 0; other < node; ++other) clique.edges.push_back({node, other});
+  }
+  for (u32 leaf = 7; leaf < 60; ++leaf) stray.edges.push_back({6, leaf});
+  const Network network = make_network(numbered_names("n", 60), {clique, stray});
+  const auto hub_over_partner = [&](WalkModel model) {
+    const Vector scores = scores_of(
+        LocalModel(network, {.model = model}).local({"", {0}}, options_with(Method::exact)), network);
+    return scores[6] / scores[1];
+  };
+  EXPECT_GT(hub_over_partner(WalkModel::plcdm), 3);
+  EXPECT_LT(hub_over_partner(WalkModel::refined), 0.5);
+}
+
 TEST(Scores, PushIsTakenOnlyWhereMassStaysLocal) {
   for (const double mixing : {0.0, 0.3}) {
     const Network network = generate_multiplex({4000, 2, 10, 4, mixing, 0.7}).network;
@@ -228,6 +249,7 @@ TEST(Scores, PushIsTakenOnlyWhereMassStaysLocal) {
     const Model model(executor, network, weighted.settings());
     Planner planner(weighted, options_with(Method::exact), 1);
     Batch batch;
+    planner.start_by({model.view().state_weight, model.view().states});
     planner.add(every_seed(network)[0], batch);
     const BatchView view{1, batch.queries.data(), batch.starts.data(), batch.seeds.data()};
     EXPECT_EQ(LocalPush().run(model.transitions(executor).view, planner.plan(), view, batch.queries[0]),
@@ -244,6 +266,7 @@ TEST(Scores, PushMatchesTheDenseSeries) {
   Transitions within_a_large_network = weighed.view;
   within_a_large_network.arcs *= 1000;
   Planner planner(weighted, options_with(Method::exact), 1);
+  planner.start_by({model.view().state_weight, model.view().states});
   LocalPush push;
   for (const NodeId seed : {0, 17}) {
     Batch batch;

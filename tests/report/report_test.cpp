@@ -122,9 +122,9 @@ TEST_F(ReportPage, SearchesSortsAndOpensTwentyThousandRows) {
 }
 
 TEST_F(ReportPage, BrowsesStrataAndLevels) {
-  const json found =
-      json::parse(output_of("stratawalk generate hidden -o net.tsv; stratawalk hidden net.tsv --strata 2 "
-                            "--levels 2 --rounds 2 --report page.html --format json"))["communities"];
+  const json found = json::parse(
+      output_of("stratawalk generate hidden -o net.tsv; stratawalk hidden net.tsv --strata 2 "
+                "--levels 2 --rounds 2 --keep all --report page.html --format json"))["communities"];
   check("hidden",
         {{"communities", found.size()}, {"last", found.back()}, {"members", found.back()["members"]}});
 }

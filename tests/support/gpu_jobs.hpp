@@ -10,8 +10,8 @@ namespace stratawalk::test {
 
 class GpuJobs : public testing::Test {
  protected:
-  /// One job of each command.
-  static constexpr std::array kJobs{"scan net.tsv --seeds seeds.txt",
+  /// One job of each command. Only `local` surveys the scale, which is slow on the emulator.
+  static constexpr std::array kJobs{"scan net.tsv --seeds seeds.txt --scale core",
                                     "local net.tsv --seeds seeds.txt --method walk",
                                     "validate net.tsv --seeds seeds.txt --folds 2 --method walk",
                                     "hidden tiny.tsv --strata 2 --rounds 1",

@@ -39,9 +39,9 @@ RunRecord record_of(const ComplexFlags& flags) {
 void summarise(Console& console, const ComplexOptions& options, const ComplexResult& result) {
   if (options.top == 0) {
     console.say(
-        fmt::format("{} candidates; listing those that score {:.3g} or more{}; --top N sets the length",
-                    result.candidates, result.least_score,
-                    result.least_score > kGoodScore ? ", since lower scores are common by chance" : ""));
+        fmt::format("{} candidates; listing those that score {:.3g} or more, at a false discovery rate of at "
+                    "most {}; --top N sets the length",
+                    result.candidates, result.least_score, options.fdr));
   } else if (result.ranked < static_cast<std::size_t>(options.top)) {
     console.say(fmt::format("--top {}: there are only {} distinct complexes", options.top, result.ranked));
   }

@@ -30,6 +30,11 @@ void summarise(Console& console, const HiddenResult& result) {
                             stratum.agreement ? fmt::format(", agreement {:.2f}", *stratum.agreement) : "",
                             counts[at].empty() ? "none" : fmt::to_string(fmt::join(counts[at], ", "))));
   }
+  if (result.found > result.communities.size()) {
+    console.say(
+        fmt::format("left out {} communities that do not recur or do not beat chance; --keep all lists them",
+                    result.found - result.communities.size()));
+  }
 }
 
 void run_hidden(HiddenFlags& flags) {

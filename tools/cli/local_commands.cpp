@@ -105,6 +105,8 @@ void find_communities(const std::string& command, LocalFlags& flags) {
       });
   report.write(record,
                [&](const ReportOptions& page) { return report_page(model, kept, flags.search, page); });
+  if (const std::string scale = model.describe_scale(seeds, flags.search); !scale.empty())
+    console.say(spell_options(scale, Spelling::flag));
   console.finish(summary_of(done));
 }
 

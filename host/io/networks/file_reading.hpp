@@ -46,7 +46,7 @@ struct FileEdges {
 struct FileReading {
   FileReading(const std::string& path, const FileSettings& user_settings);
 
-  void note(std::string text) { result.report.notes.push_back(std::move(text)); }
+  void note(std::string_view text) { result.report.notes.emplace_back(text); }
   void warn(std::string_view text);
   /// Adds a node that may have no edge.
   NodeId add_node(std::string_view name, std::uint64_t line);

@@ -87,12 +87,16 @@ class Model {
     draft.total_layer_weight =
         std::accumulate(settings.layer_weight.begin(), settings.layer_weight.end(), 0U);
     draft.entropy = settings.entropy;
+    draft.refined = settings.refined;
 
     total_layer_weight_ = draft.total_layer_weight;
     presence_ = merge_layers(executor, draft, link_states(executor, draft, network));
+    const Array<u32> common =
+        executor.template allocate<u32>(settings.refined && !is_one_layer_ ? view_.arcs : 0);
+    u32* const counts = common.size() == 0 ? nullptr : common.data();
+    weigh_arcs(executor, draft.model, counts);
+    sum_rows(executor, draft, counts);
     finish_layer_changes(executor, draft, settings.layer_change);
-    weigh_arcs(executor, draft.model);
-    sum_rows(executor, draft);
     view_ = draft.model;
   }
 
@@ -206,8 +210,7 @@ class Model {
           held += arcs.layer_weight(draft, index);
           strength += arcs.strength(draft, index);
         }
-        const float omega =
-            draft.entropy ? arcs.spread(draft, strength) : static_cast<float>(held) / kFullLayerWeight;
+        const float omega = draft.entropy ? arcs.spread(draft, strength) : overlap_gain(draft, held);
         for (u32 index = 0; index < arcs.count; ++index) {
           const u32 s = arcs.state(draft, index) - layers.first_state;
           for (u32 earlier = 0; earlier < index; ++earlier) {
@@ -249,8 +252,8 @@ class Model {
     return norms;
   }
 
-  /// Brings in each layer's masked product.
-  void weigh_arcs(const Executor& executor, const ModelView model) {
+  /// Brings in each layer's masked product, and leaves it in `common` unless that is null.
+  void weigh_arcs(const Executor& executor, const ModelView model, u32* common) {
     const bool one_layer = is_one_layer_;
     const Array<float> norms = tie_norms(executor, model.ties, one_layer ? model.nodes : 0);
     const u32* presence = presence_.data();
@@ -258,6 +261,7 @@ class Model {
     float* affinity = writable(model.affinity);
     masked_product(executor, model.adjacency(), [=] SW_HD(const MaskedEntry& edge) {
       affinity[edge.mirror] = affinity[edge.entry] *= static_cast<float>(static_cast<u32>(edge.dot) + 1);
+      if (common != nullptr) common[edge.mirror] = common[edge.entry] = static_cast<u32>(edge.dot);
       // A lone layer is its own aggregate, arc for tie.
       if (!one_layer) return;
       weigh_tie({model.state_node[edge.row], model.state_node[edge.column], edge.entry, edge.mirror,
@@ -265,15 +269,17 @@ class Model {
     });
   }
 
-  void sum_rows(const Executor& executor, ModelDraft& draft) {
+  void sum_rows(const Executor& executor, ModelDraft& draft, const u32* common) {
     const ModelView model = draft.model;
     double* row_total = arrays_.make(executor, draft.model, draft.model.row_total, model.states);
+    float* state_weight = arrays_.make(executor, draft.model, draft.model.state_weight, model.states);
     executor.for_each(model.states, [=] SW_HD(std::size_t state) {
       double total = 0;
       for (u32 arc = model.state_arcs[state]; arc < model.state_arcs[state + 1]; ++arc) {
         total += model.attraction(arc, model.arc_state[arc]);
       }
       row_total[state] = total;
+      state_weight[state] = weight_of_state(draft, common, state);
     });
   }
 

@@ -20,6 +20,7 @@ struct ModelDraft {
   const u32* layer_weight;
   float total_layer_weight;
   bool entropy;
+  bool refined;
 
   SW_HD u32 first_arc(u32 node) const { return model.state_arcs[node_states[node]]; }
   SW_HD float weight(u32 arc) const { return arc_weight == nullptr ? 1 : arc_weight[arc]; }
@@ -53,11 +54,31 @@ struct ParallelArcs {
   }
 };
 
+/// A state's support is the sum of (common neighbours + 1) / (degree + 1) over its neighbours. Weights are
+/// left out of it, since their scale in one layer says nothing about another. `common` has each arc's count,
+/// or is null where support does not matter.
+SW_HD inline float weight_of_state(const ModelDraft& draft, const u32* common, u32 state) {
+  const auto of_layer = static_cast<float>(draft.layer_weight[draft.state_layer[state]]);
+  if (common == nullptr) return of_layer;
+  const ModelView& model = draft.model;
+  double support = 0;
+  for (u32 arc = model.state_arcs[state]; arc < model.state_arcs[state + 1]; ++arc)
+    support +=
+        static_cast<float>(common[arc] + 1) / static_cast<float>(model.degree(model.arc_state[arc]) + 1);
+  return of_layer * std::sqrt(static_cast<float>(support));
+}
+
+/// ω, from the summed weights of the layers that hold an edge. Layers are seldom independent witnesses, least
+/// of all those of related tissues, so the refined model takes the root.
+SW_HD inline float overlap_gain(const ModelDraft& draft, u32 held) {
+  const float layers = static_cast<float>(held) / kFullLayerWeight;
+  return draft.refined ? std::sqrt(layers) : layers;
+}
+
 /// Turns a row of the Gram matrix of a node's neighbourhoods into cumulative chances of leaving `from`.
 SW_HD inline void accumulate_layer_changes(const ModelDraft& draft, u32 from, double layer_change,
                                            u32 first_state, u32 count, u32* row) {
   const u32* first_arc = draft.model.state_arcs + first_state;
-  const u32* layer = draft.state_layer + first_state;
   const u32 own = from - first_state;
   const u32 degree = row[own] = draft.model.degree(from);
   double total = 0;
@@ -65,7 +86,7 @@ SW_HD inline void accumulate_layer_changes(const ModelDraft& draft, u32 from, do
     const u32 both = row[index];
     const u32 either = degree + (first_arc[index + 1] - first_arc[index]) - both;
     const float pull = static_cast<float>(both + 1) / static_cast<float>(either + 1) *
-                       static_cast<float>(draft.layer_weight[layer[index]]);
+                       draft.model.state_weight[first_state + index];
     row[index] = bits_as<u32>(pull);
     total += pull;
   }

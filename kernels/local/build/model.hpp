@@ -14,6 +14,7 @@ struct ModelSettings {
   std::vector<u32> layer_weight;  ///< In 1 to kFullLayerWeight.
   double layer_change = 0;
   bool entropy = false;
+  bool refined = false;  ///< WalkModel::refined, and not the paper's.
   /// What `Engine::tables` gave for the same network and settings, if they were kept. Then nothing is built.
   Arrays built = {};
 };
@@ -33,6 +34,8 @@ struct TieView {
 struct ModelView : Transitions {
   /// (common neighbours + 1) × ω × the edge's weight: the symmetric part of an arc's probability.
   const float* affinity;
+  /// How much each state counts among its node's, when a cascade starts or changes layer.
+  const float* state_weight;
   TieView ties;
 
   /// In proportion to the probability of moving into `state` by either arc of an edge.
@@ -52,6 +55,7 @@ struct ModelView : Transitions {
     visit("layer changes", layer_table);
     visit("common neighbours", affinity);
     visit("row totals", row_total);
+    visit("weights of states", state_weight);
     visit("rows of ties", ties.begin);
     visit("targets of ties", ties.target);
     visit("weights of ties", ties.weight);

@@ -103,7 +103,7 @@ void CpuCutter::cut(const Plan& plan, const BatchView& batch, u32 index, Totals 
     candidates_.resize(count);
     changes_.resize(2 * std::size_t{count});
     among_.keys = keys;
-    const Scales scales{plan.size_factor.data(), plan.scales, plan.core_scale, plan.nested};
+    const Scales scales{plan.size_factor.data(), plan.scales, plan.core_scale, plan.wants_core, plan.nested};
     count = HWY_DYNAMIC_DISPATCH(refine)(
         {among_.ties, scales, among_, candidates_.data(), changes_.data(), keys, count, query.seeds},
         plan.nested ? &answers.levels[index * plan.scales] : nullptr);

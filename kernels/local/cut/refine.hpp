@@ -1,7 +1,7 @@
-// The refined cut: the best prefix of the ranking, then single nodes added or dropped while that helps.
-// The objective is a function of integer sums over the set and rises strictly, so the search ends.
-// Where that community has no clear boundary, the best prefix under a steeper penalty on size stands in.
-// Last, members that no path within the community joins to a seed are dropped.
+// The refined cut. A *core* is a prefix of the ranking, which holds the *favourites*: the nodes that score
+// nearly as high as the best. A *module* is a longer prefix, after which single nodes other than the best are
+// added or dropped while that helps. Last, members that no path within the community joins to a seed are
+// dropped.
 #pragma once
 
 #include "kernels/local/batch.hpp"
@@ -10,12 +10,14 @@
 
 namespace stratawalk {
 
-// These two decide which communities count as blurred. `bench/local.py quality` measures a change to them,
-// and docs/local-performance.md says which of its networks they were chosen on.
-/// A core with no more than this share of the broad set's cohesion asks for no sharpness.
-constexpr float kHarmlessCoreCohesion = 0.6F;
-/// Beyond that, each further share of it asks for so much.
-constexpr float kSharpnessPerCohesion = 0.2F;
+/// Shares of the best score besides the seeds'. The first is a promise, and is not fitted: small reference
+/// complexes reward a higher one, which leaves out known partners.
+constexpr float kLeastScoreOfFavourite = 0.5F;
+/// `bench/quality/run fit` tries others, leaving out each network.
+constexpr float kLeastScoreInCore = 0.3F;
+
+/// Each move reads every candidate, so this keeps the time for a huge module linear in them.
+constexpr u32 kMostModuleMoves = 4096;
 
 /// A team's record of one ranked node.
 struct Candidate {
@@ -32,6 +34,7 @@ struct Scales {
   const float* size_factor;
   u32 count;
   u32 core;
+  bool wants_core;
   bool report_all;
 };
 
@@ -46,24 +49,30 @@ struct Refiner {
   u64* keys;       ///< Ascending. The community's move to the front, in their order unless levels nest.
   u32 count;
   u32 seeds;
+  u32 favourites = 0;  ///< With the seeds, as is the next.
+  u32 core_reach = 0;
 
   /// Returns the size of the community. With `report_all` that is the broadest, and `levels` is filled.
   template <class Team>
-  SW_HD u32 run(const Team& team, Level* levels) const {
+  SW_HD u32 run(const Team& team, Level* levels) {
     if (count == seeds) {
-      team.each(scales.report_all ? scales.count : 0, [&](u32 scale) { levels[scale] = {count, 0}; });
+      team.each(scales.report_all ? scales.count : 0, [&](u32 scale) {
+        levels[scale] = {count, 0, 0, 0, 0};
+      });
       return count;
+    }
+    favourites = ranks_scoring(team, kLeastScoreOfFavourite);
+    core_reach = ranks_scoring(team, kLeastScoreInCore);
+    if (scales.wants_core && !scales.report_all) {
+      // The ties of the other candidates are read only for a seed that has no neighbour among these.
+      const u32 all = count;
+      const u32 size = find_core(team, core_reach);
+      return size > seeds ? size : find_core(team, all);
     }
     enrol(team);
     weigh_prefixes(team);
-    const Sums broad = improve(team, best_prefix(team, count, 0));
-    const u32 core = scales.core == 0 ? broad.size : best_prefix(team, count, scales.core);
-    const bool blurred = core < broad.size && is_blurred(team, broad, core);
-    if (scales.report_all) return find_levels(team, broad.size, blurred, levels);
-    if (blurred) choose_prefix(team, core);
-    const u32 size = keep_connected(team, count);
-    put_members_first(team);
-    return size;
+    const u32 module = improve(team, best_prefix(team, count, 0));
+    return scales.report_all ? find_levels(team, module, levels) : finish(team);
   }
 
  private:
@@ -78,14 +87,29 @@ struct Refiner {
     return inside / volume - volume * ties.volume_share;
   }
 
-  /// The more of the broad set's cohesion its core has, the sharper the broad set must be to stand. So a
-  /// sparse module stands although chance blurs it, since none of its parts holds together.
+  /// How many of the first ranks are seeds, or reach that share of the best score of the others.
   template <class Team>
-  SW_HD bool is_blurred(const Team& team, const Sums& broad, u32 core) const {
-    const float whole = cohesion(real(broad.inside), real(broad.volume));
-    const float part =
-        cohesion(real(candidates[core - 1].prefix_inside), real(candidates[core - 1].prefix_volume));
-    return sharpness(team) * whole < kSharpnessPerCohesion * (part - kHarmlessCoreCohesion * whole);
+  SW_HD u32 ranks_scoring(const Team& team, float share) const {
+    const float least = share * Key::mass(team.read(keys[seeds]));
+    return seeds + static_cast<u32>(team.sum(count - seeds, [&](u32 index) {
+             return Key::mass(keys[seeds + index]) >= least ? 1U : 0U;
+           }));
+  }
+
+  template <class Team>
+  SW_HD u32 find_core(const Team& team, u32 ranks) {
+    count = ranks;
+    enrol(team);
+    weigh_prefixes(team);
+    choose_prefix(team, best_prefix(team, core_reach, scales.core));
+    return finish(team);
+  }
+
+  template <class Team>
+  SW_HD u32 finish(const Team& team) const {
+    const u32 size = keep_connected(team, count);
+    put_members_first(team);
+    return size;
   }
 
   template <class Team>
@@ -99,18 +123,9 @@ struct Refiner {
   /// The objective, as a word that orders as it does, followed by a rank: of equal sets, the lowest rank
   /// wins. `inside` counts each inner tie from both ends.
   SW_HD u64 objective(float inside, float volume, float size_factor, u32 rank) const {
-    // A set without a tie comes last, or a leaf would rather join a stranger than its hub.
-    const bool has_tie = bits_as<std::int32_t>(inside) > 0;
-    const u32 value = either(has_tie, ordered_bits(cohesion(inside, volume) * size_factor), 0U);
-    return u64{value} << 32 | ~rank;
-  }
-
-  /// A word that orders as the float does: a negative one has all its bits flipped, and any other its sign.
-  SW_HD static u32 ordered_bits(float value) {
-    constexpr u32 kSign = 1U << 31;
-    const u32 bits = bits_as<u32>(value);
-    const u32 if_negative = 0U - (bits >> 31);
-    return bits ^ (if_negative | kSign);
+    // A float that is not negative orders as its bits do. Sets no more cohesive than chance are all equal.
+    const auto bits = bits_as<std::int32_t>(cohesion(inside, volume) * size_factor);
+    return u64{static_cast<u32>(std::max(bits, 0))} << 32 | ~rank;
   }
 
   SW_HD float size_factor(u32 size, u32 scale = 0) const {
@@ -148,8 +163,8 @@ struct Refiner {
 
   template <class Team>
   SW_HD u32 best_prefix(const Team& team, u32 longest, u32 scale) const {
-    const u64 best = team.largest(longest - seeds, [&](u32 index) {
-      const u32 last = seeds + index;
+    const u64 best = team.largest(longest - favourites + 1, [&](u32 index) {
+      const u32 last = favourites - 1 + index;
       return objective({candidates[last].prefix_inside, candidates[last].prefix_volume, last + 1}, last,
                        scale);
     });
@@ -167,10 +182,9 @@ struct Refiner {
     link_to_first(team, [size](u32) { return size; });
   }
 
-  /// The least share of its ties that a member has in the set, less the largest that an outsider has.
-  /// The seeds count as one member.
+  /// How the set, which is the first `size` ranks, stands out. The seeds count as one member.
   template <class Team>
-  SW_HD float sharpness(const Team& team) const {
+  SW_HD Level measure(const Team& team, u32 size) const {
     // Shares are not negative, so their bits order as they do.
     const auto share_bits = [](const Candidate& one) {
       return bits_as<u32>(real(one.link) / real(one.volume));
@@ -181,11 +195,15 @@ struct Refiner {
                return one.member == member ? flip ^ share_bits(one) : 0;
              }));
     };
-    const u64 seed_link = team.sum(seeds, [&](u32 rank) { return candidates[rank].link; });
-    const u64 seed_volume = team.sum(seeds, [&](u32 rank) { return candidates[rank].volume; });
+    const auto share_of_first = [&](u32 ranks) {
+      const u64 link = team.sum(ranks, [&](u32 rank) { return candidates[rank].link; });
+      return real(link) / real(team.sum(ranks, [&](u32 rank) { return candidates[rank].volume; }));
+    };
     // Flipped bits turn the largest into the least, which is above every share where only seeds are members.
-    const u32 least = std::min(largest_among(true, ~0U), bits_as<u32>(real(seed_link) / real(seed_volume)));
-    return bits_as<float>(least) - bits_as<float>(largest_among(false, 0));
+    const float of_seeds = share_of_first(seeds);
+    const u32 least = std::min(largest_among(true, ~0U), bits_as<u32>(of_seeds));
+    return {size, of_seeds, share_of_first(size), bits_as<float>(least),
+            bits_as<float>(largest_among(false, 0))};
   }
 
   template <class Team>
@@ -200,14 +218,16 @@ struct Refiner {
     });
   }
 
-  /// Makes the scales nest: a sharp community keeps only its own members of each finer prefix, and a
-  /// blurred one takes in the others. Returns the size of the broadest.
+  /// Makes the scales nest, and leaves the wanted one as it would be alone: a wanted module keeps only its
+  /// own members of each prefix, and around a wanted core the module takes in the others. Returns the
+  /// broadest's size.
   template <class Team>
-  SW_HD u32 find_levels(const Team& team, u32 size, bool blurred, Level* levels) const {
+  SW_HD u32 find_levels(const Team& team, u32 module, Level* levels) const {
     for (u32 scale = 1, prefix = count; scale < scales.count; ++scale) {
-      prefix = best_prefix(team, prefix, scale);
-      if (blurred && prefix < size) team.each(prefix, [&](u32 rank) { candidates[rank].member = true; });
-      team.once([&] { levels[scale].size = prefix < size ? prefix : count; });
+      prefix = best_prefix(team, scale == scales.core ? std::min(prefix, core_reach) : prefix, scale);
+      const bool is_level = prefix < module || scale >= scales.core;
+      if (is_level && scales.wants_core) team.each(prefix, [&](u32 rank) { candidates[rank].member = true; });
+      team.once([&] { levels[scale].size = is_level ? prefix : count; });
     }
     u32 broadest = 0;
     for (u32 scale = 0, members = count; scale < scales.count; ++scale) {
@@ -222,7 +242,7 @@ struct Refiner {
         enrol(team);
       }
       take_prefix(team, members);
-      const Level level{members, sharpness(team)};
+      const Level level = measure(team, members);
       team.once([&] { levels[scale] = level; });
       broadest = std::max(broadest, members);
     }
@@ -280,29 +300,29 @@ struct Refiner {
   SW_HD u32 best_move(const Team& team, const Sums& set) const {
     const float inside = real(set.inside), volume = real(set.volume);
     const float larger = size_factor(std::min(count, set.size + 1)), smaller = size_factor(set.size - 1);
-    const bool may_drop = set.size > seeds + 1;
-    const float* inside_change = changes + seeds;
+    const u32 fixed = seeds + 1;
+    const float* inside_change = changes + fixed;
     const float* volume_change = inside_change + count;
-    return seeds + ~static_cast<u32>(team.largest(count - seeds, [&](u32 index) {
+    return fixed + ~static_cast<u32>(team.largest(count - fixed, [&](u32 index) {
              const bool adds = bits_as<std::int32_t>(volume_change[index]) > 0;
-             return objective(either(adds | may_drop, inside + inside_change[index], 0.0F),
-                              std::max(1.0F, volume + volume_change[index]), either(adds, larger, smaller),
-                              index);
+             return objective(inside + inside_change[index], std::max(1.0F, volume + volume_change[index]),
+                              either(adds, larger, smaller), index);
            }));
   }
 
+  /// Makes a module of the prefix of that size, and returns its size.
   template <class Team>
-  SW_HD Sums improve(const Team& team, u32 size) const {
+  SW_HD u32 improve(const Team& team, u32 size) const {
     Sums set{candidates[size - 1].prefix_inside, candidates[size - 1].prefix_volume, size};
     take_prefix(team, size);
     team.each(count, [&](u32 rank) { note_changes(rank); });
-    while (true) {
+    for (u32 moves = 0; moves < kMostModuleMoves && seeds + 1 < count; ++moves) {
       const u32 moved = best_move(team, set);
       const Candidate one = team.read(candidates[moved]);
       const u64 sign = one.member ? ~u64{0} : 1;
       const Sums next{set.inside + sign * 2 * one.link, set.volume + sign * one.volume,
                       set.size + static_cast<u32>(sign)};
-      if (next.size == seeds || objective(next, 0) <= objective(set, 0)) return set;
+      if (objective(next, 0) <= objective(set, 0)) break;
       set = next;
       team.each_thread([&](u32 thread, u32 threads) {
         if (thread == 0) {
@@ -316,6 +336,7 @@ struct Refiner {
         });
       });
     }
+    return set.size;
   }
 };
 

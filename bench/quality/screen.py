@@ -2,11 +2,11 @@
 
 import json
 import random
-import tempfile
 from pathlib import Path
 
-from common import STRATAWALK, print_table, require_data, run
-from complexes import BIOGRID, CORUM, CYC, KROGAN, MIPS, PPI, YEAST, load_scorer
+from common import STRATAWALK, print_table, run
+
+from .cases import BIOGRID, CORUM, CYC, FOLDER, KROGAN, MIPS, PPI, YEASTNET, scorer
 
 FOLDS = 5
 CASES = [
@@ -14,7 +14,7 @@ CASES = [
     ("BioGRID, MIPS", BIOGRID, MIPS),
     ("Krogan, CYC", KROGAN, CYC),
     ("Krogan, MIPS", KROGAN, MIPS),
-    ("YeastNet, CYC", YEAST / "yeastnet.tsv", CYC),
+    ("YeastNet, CYC", YEASTNET, CYC),
     ("human, CORUM", PPI, CORUM),
 ]
 
@@ -24,8 +24,7 @@ def matches(a: set[str], b: set[str]) -> bool:
 
 
 def cross_validate(network: Path, reference: Path, known: Path) -> list[str]:
-    scorer = load_scorer()
-    sets = scorer.sets(reference, scorer.nodes_of(network))
+    sets = scorer().sets(reference, scorer().nodes_of(network))
     random.Random(1).shuffle(sets)
     lists: list[list[bool]] = [[], [], []]
     for fold in range(FOLDS):
@@ -47,15 +46,6 @@ def cross_validate(network: Path, reference: Path, known: Path) -> list[str]:
     return [f"{sum(hits) / max(len(hits), 1):.3f} of {len(hits) // FOLDS}" for hits in lists]
 
 
-def main() -> None:
-    require_data()
-    with tempfile.TemporaryDirectory() as folder:
-        rows = [
-            [name, *cross_validate(network, sets, Path(folder) / "known.gmt")]
-            for name, network, sets in CASES
-        ]
+def report() -> None:
+    rows = ([name, *cross_validate(network, sets, FOLDER / "known.gmt")] for name, network, sets in CASES)
     print_table(["Case", "All new", "Screened", "Ranking, cut to that length"], rows)
-
-
-if __name__ == "__main__":
-    main()

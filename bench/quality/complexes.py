@@ -1,19 +1,30 @@
-"""Quality and ablation of `stratawalk complexes`. Usage: complexes.py [quality] [ablation]"""
+"""`complexes` beside its rivals, in random graphs, and without each part of its method."""
 
-import importlib.util
 import random
-import sys
-import tempfile
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from common import BIN, DATA, SCORE, STRATAWALK, print_table, require_data, run
+from common import BIN, STRATAWALK, print_table, run
 
-YEAST = DATA / "yeast"
-CYC, MIPS, CORUM = YEAST / "cyc.txt", YEAST / "mips.txt", DATA / "human" / "corum.txt"
-BIOGRID, KROGAN, PPI = YEAST / "biogrid.tsv", YEAST / "krogan_core.tsv", DATA / "human" / "ppi.tsv.gz"
+from .cases import (
+    BIOGRID,
+    BIOPLEX,
+    COESSENTIAL,
+    CORUM,
+    CYC,
+    FOLDER,
+    KROGAN,
+    MIPS,
+    PPI,
+    RECENT_CORUM,
+    YEAST,
+    YEASTNET,
+    scorer,
+)
+
 INGREDIENTS = ["neighbours", "scales", "support", "density", "cohesion", "boundary", "novelty"]
 
 
@@ -26,18 +37,9 @@ class Case:
     rival: str
 
 
-def load_scorer() -> Any:
-    spec = importlib.util.spec_from_file_location("score", SCORE)
-    assert spec and spec.loader
-    module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
-
-
 def score(found: Path, reference: Path, network: Path) -> dict[str, float]:
-    scorer = load_scorer()
-    within = scorer.sets(reference, scorer.nodes_of(network))
-    return dict(scorer.complexes(scorer.sets(found), within))
+    within = scorer().sets(reference, scorer().nodes_of(network))
+    return dict(scorer().complexes(scorer().sets(found), within))
 
 
 def pair(scores: dict[str, float]) -> str:
@@ -49,7 +51,7 @@ def write_edges(path: Path, edges: dict[tuple[str, str], float]) -> Path:
     return path
 
 
-def derive_from_biogrid(work: Path) -> tuple[Path, Path]:
+def derive_from_biogrid() -> tuple[Path, Path]:
     """A dense, weighted network (its edges of highest cosine) and a sparse one (3 edges in 10)."""
     edges = [(a, b) for a, b in map(str.split, BIOGRID.read_text().splitlines())]
     around: dict[str, set[str]] = {}
@@ -59,12 +61,12 @@ def derive_from_biogrid(work: Path) -> tuple[Path, Path]:
     cosine = {(a, b): len(around[a] & around[b]) / (len(around[a]) * len(around[b])) ** 0.5 for a, b in edges}
     best = dict(sorted(cosine.items(), key=lambda item: -item[1])[:12000])
     draw = random.Random(1)
-    sparse = work / "sparse.tsv"
+    sparse = FOLDER / "sparse.tsv"
     sparse.write_text("".join(f"{a}\t{b}\n" for a, b in edges if draw.random() < 0.3))
-    return write_edges(work / "dense.tsv", best), sparse
+    return write_edges(FOLDER / "dense.tsv", best), sparse
 
 
-def plant(work: Path) -> tuple[Path, Path]:
+def plant() -> tuple[Path, Path]:
     """400 overlapping complexes among 3,000 proteins, in 90,000 weaker edges that favour sticky proteins."""
     draw = np.random.default_rng(1)
     stickiness = draw.lognormal(0, 0.8, 3000)
@@ -75,12 +77,13 @@ def plant(work: Path) -> tuple[Path, Path]:
     for members in sets:
         pairs = [(a, b) for at, a in enumerate(members) for b in members[at + 1 :]]
         edges.update({edge: draw.beta(5, 2.5) for edge in pairs if draw.random() < 0.75})
-    truth = work / "planted.txt"
+    truth = FOLDER / "planted.txt"
     truth.write_text("".join(" ".join(members) + "\n" for members in sets))
-    return write_edges(work / "planted.tsv", edges), truth
+    return write_edges(FOLDER / "planted.tsv", edges), truth
 
 
-def cases(work: Path) -> list[Case]:
+@cache
+def cases() -> list[Case]:
     found = []
     for name in ("biogrid_cyc", "biogrid_mips", "krogan_cyc", "krogan_mips"):
         network, reference, published = (
@@ -95,43 +98,44 @@ def cases(work: Path) -> list[Case]:
         Case("Krogan, MIPS", KROGAN, MIPS, 522, "ClusterONE 0.328 / 0.155"),
         Case("human, CORUM", PPI, CORUM, 3425, "ClusterONE 0.121 / 0.078"),
     ]
-    dense, sparse = derive_from_biogrid(work)
+    dense, sparse = derive_from_biogrid()
     for name, network, reference in (
         ("dense BioGRID, CYC", dense, CYC),
         ("sparse BioGRID, CYC", sparse, CYC),
-        ("YeastNet, CYC", YEAST / "yeastnet.tsv", CYC),
-        ("YeastNet, MIPS", YEAST / "yeastnet.tsv", MIPS),
-        ("co-essentiality, CORUM", DATA / "human" / "multiome" / "co-essential.tsv.gz", CORUM),
-        ("planted", *plant(work)),
+        ("YeastNet, CYC", YEASTNET, CYC),
+        ("YeastNet, MIPS", YEASTNET, MIPS),
+        ("co-essentiality, CORUM", COESSENTIAL, CORUM),
+        ("BioPlex, CORUM", BIOPLEX, RECENT_CORUM),
+        ("planted", *plant()),
     ):
-        clusters = work / "rival.txt"
+        clusters = FOLDER / "rival.txt"
         clusters.write_text(run(BIN / "bench_clusterone", network).output)
         scores = score(clusters, reference, network)
         found.append(Case(name, network, reference, int(scores["found"]), f"rewritten {pair(scores)}"))
     return found
 
 
-def predict(case: Case, work: Path, *flags: object) -> dict[str, float]:
-    run(STRATAWALK, "complexes", case.network, "-o", work / "found.gmt", *flags)
-    return score(work / "found.gmt", case.reference, case.network)
+def predict(case: Case, *flags: object) -> dict[str, float]:
+    run(STRATAWALK, "complexes", case.network, "-o", FOLDER / "found.gmt", *flags)
+    return score(FOLDER / "found.gmt", case.reference, case.network)
 
 
-def quality(all_cases: list[Case], work: Path) -> None:
+def report() -> None:
     rows = []
-    for case in all_cases:
-        ours, default = predict(case, work, "--top", case.count), predict(case, work)
+    for case in cases():
+        ours, default = predict(case, "--top", case.count), predict(case)
         rows.append([case.name, case.count, case.rival, pair(ours), f"{default['found']}: {pair(default)}"])
     print_table(["Case", "N", "Rival", "stratawalk", "Default list"], rows)
 
 
-def ablation(all_cases: list[Case], work: Path) -> None:
+def report_ablation() -> None:
     def ratios(flags_for: Any) -> np.ndarray:
-        return np.array([predict(c, work, "--top", c.count, *flags_for(c))["mmr_jaccard"] for c in all_cases])
+        return np.array([predict(c, "--top", c.count, *flags_for(c))["mmr_jaccard"] for c in cases()])
 
     def sets_from(*command: object) -> Any:
         def flags_for(case: Case) -> list[object]:
-            run(STRATAWALK, command[0], case.network, *command[1:], "-o", work / "more.gmt")
-            return ["--candidates", work / "more.gmt"]
+            run(STRATAWALK, command[0], case.network, *command[1:], "-o", FOLDER / "more.gmt")
+            return ["--candidates", FOLDER / "more.gmt"]
 
         return flags_for
 
@@ -150,17 +154,30 @@ def ablation(all_cases: list[Case], work: Path) -> None:
     print_table(["Change", "Mean", "Worst case", "Best case"], rows)
 
 
-def main() -> None:
-    require_data()
-    parts = sys.argv[1:] or ["quality", "ablation"]
-    with tempfile.TemporaryDirectory() as folder:
-        work = Path(folder)
-        all_cases = cases(work)
-        if "quality" in parts:
-            quality(all_cases, work)
-        if "ablation" in parts:
-            ablation(all_cases, work)
+def count_in_random_graph(nodes: int, degree: int, seed: int) -> int:
+    """Odd seeds draw ends evenly, and even seeds by a skewed popularity, with random weights."""
+    draw = np.random.default_rng(seed)
+    popularity = np.ones(nodes) if seed % 2 else draw.lognormal(0, 1, nodes)
+    ends = draw.choice(nodes, (nodes * degree // 2, 2), p=popularity / popularity.sum())
+    edges = {(f"p{a}", f"p{b}"): 1 if seed % 2 else 0.01 + draw.random() for a, b in np.sort(ends)}
+    return len(
+        run(
+            STRATAWALK, "complexes", write_edges(FOLDER / "random.tsv", edges), "--format", "gmt"
+        ).output.splitlines()
+    )
 
 
-if __name__ == "__main__":
-    main()
+def report_chance() -> None:
+    degrees = (2, 6, 20)
+    rows = (
+        [
+            f"{nodes:,}",
+            *(
+                max(count_in_random_graph(nodes, degree, seed) for seed in range(graphs))
+                for degree in degrees
+            ),
+            graphs,
+        ]
+        for nodes, graphs in ((30, 20), (100, 20), (1000, 20), (10_000, 6), (100_000, 2))
+    )
+    print_table(["Nodes", *(f"Most at degree {degree}" for degree in degrees), "Graphs of each"], rows)

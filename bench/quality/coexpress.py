@@ -1,13 +1,12 @@
 """Whether `coexpress` gives NumPy's edges, in double precision, on real counts."""
 
-import tempfile
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
-from common import DATA, STRATAWALK, print_table, require_data, run
+from common import DATA, STRATAWALK, print_table, run
 from numpy.typing import NDArray
 from scipy.stats import rankdata
+
+from .cases import FOLDER
 
 Matrix = NDArray[np.float64]
 THRESHOLD = 0.8
@@ -28,13 +27,12 @@ def expected_pairs(values: Matrix, top: int) -> tuple[NDArray[np.intp], Matrix]:
     return pairs, correlation.ravel()[pairs]
 
 
-def compare_edges(folder: Path) -> None:
-    require_data()
+def report() -> None:
     path = DATA / "human" / "counts.tsv.gz"
     counts = pd.read_csv(path, sep="\t", index_col=0).sort_index()
     logs = np.log2(counts / counts.sum() * 1e6 + 1).to_numpy()
     sheet = pd.DataFrame({"status": counts.columns.str.rsplit("-").str[-1]}, index=counts.columns)
-    sheet.to_csv(folder / "samples.csv")
+    sheet.to_csv(FOLDER / "samples.csv")
     design = pd.get_dummies(sheet).to_numpy(float)
     residuals = logs - (design @ np.linalg.lstsq(design, logs.T)[0]).T
     rows = []
@@ -42,18 +40,13 @@ def compare_edges(folder: Path) -> None:
         ("Defaults", [], logs, 50),
         ("No limit on partners", [], logs, 0),
         ("Spearman", ["--method", "spearman"], rankdata(logs, axis=1), 50),
-        ("Infection regressed out", ["--covariates", str(folder / "samples.csv")], residuals, 50),
+        ("Infection regressed out", ["--covariates", str(FOLDER / "samples.csv")], residuals, 50),
     ):
-        run(STRATAWALK, "coexpress", path, "--top", top, *flags, "-o", folder / "out.tsv")
-        ours = pd.read_csv(folder / "out.tsv", sep="\t")
+        run(STRATAWALK, "coexpress", path, "--top", top, *flags, "-o", FOLDER / "out.tsv")
+        ours = pd.read_csv(FOLDER / "out.tsv", sep="\t")
         found = counts.index.get_indexer(ours.source) * len(counts) + counts.index.get_indexer(ours.target)
         pairs, correlations = expected_pairs(values, top)
         differing = len(np.setxor1d(found, pairs))
         error = np.nan if differing else np.abs(ours.weight * ours.sign - correlations).max()
         rows.append((label, len(ours), differing, f"{error:.0e}"))
     print_table(("Real counts", "Edges", "That differ from NumPy's", "Largest error"), rows)
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        compare_edges(Path(scratch))
