@@ -39,7 +39,7 @@ class BatchedScipy:
         degrees = np.array([np.diff(layer.indptr) for layer in layers])
         exists = np.flatnonzero(degrees.ravel())
         ones = [sparse.csr_array(layer > 0, dtype=np.float32) for layer in layers]
-        held = sum(ones).sqrt()
+        held = sparse.csr_array(sum(ones)).sqrt()
         pulls = [(masked_square(a) + a) * (1 / (d + 1)) for a, d in zip(ones, degrees, strict=True)]
         state_weight = np.sqrt(np.concatenate([pull.sum(axis=1) for pull in pulls])[exists])
         moves = [pull * layer * held for pull, layer in zip(pulls, layers, strict=True)]

@@ -51,8 +51,8 @@ def core_scores(case: Case) -> list[float]:
 
 
 def poll(case: Case, ties: sparse.csr_array, weights: NDArray[np.float64]) -> NDArray[np.float64]:
-    """For each node drawn that has a vote: its module's share of all nodes, and the share of its members' ties
-    that stay inside, which counts as 0 if the seed or an outsider blurs the boundary."""
+    """For each node drawn that has a vote: its module's share of all nodes, and the share of its members'
+    ties that stay inside, which counts as 0 if the seed or an outsider blurs the boundary."""
     names, volume = case.network.names, ties.sum(axis=1)
     drawn = names[np.random.default_rng(1).choice(len(names), POLLED, p=weights / weights.sum())]
     cores, modules, candidates = (

@@ -190,6 +190,7 @@ class Validator {
     if (search.method == Method::automatic) search.method = Method::exact;
     search.cut = {Cut::Kind::none};
     search.nested = false;
+    search.scale = Scale::automatic;
     std::vector<Tally> tallies(result_.sets.size());
     std::vector<float> falling;
     std::size_t fold = 0;

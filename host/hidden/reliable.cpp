@@ -11,6 +11,7 @@ namespace {
 constexpr double kLeastReproducibility = 0.5;
 
 double log_choices(double count, double chosen) {
+  if (chosen >= count) return 0;
   int sign = 0;  // `std::lgamma` writes to a global, which threads would share.
   return lgamma_r(count + 1, &sign) - lgamma_r(chosen + 1, &sign) - lgamma_r(count - chosen + 1, &sign);
 }

@@ -113,6 +113,7 @@ std::string report_page(LocalModel& model, std::span<const Community> communitie
                 static_cast<std::uint32_t>(std::clamp(3 * largest, kShortestRanking, kLongestRanking))};
   search.resolution.reset();
   search.nested = false;
+  search.scale = Scale::automatic;
   std::vector<Community> rankings;
   model.scan(sets, search, [&](std::span<const Community> batch) {
     rankings.insert(rankings.end(), batch.begin(), batch.end());

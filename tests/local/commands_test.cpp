@@ -137,6 +137,21 @@ TEST_F(LocalCommands, GenerateWhatWasAskedFor) {
   EXPECT_EQ(space.shell("stratawalk generate multiplex -o same --truth ./same").exit_code, 2);
 }
 
+TEST_F(LocalCommands, SaysWhichScaleItChoseAndHowToGetTheOther) {
+  ASSERT_EQ(space.shell("stratawalk generate multiplex --nodes 400 -o planted.tsv").exit_code, 0);
+  const auto local = [&](const std::string& flags) {
+    return space.shell("stratawalk local planted.tsv --seed G001 " + flags);
+  };
+  const Outcome chosen = local(""), named = local("--scale module --report page.html");
+  EXPECT_THAT(chosen.err,
+              testing::ContainsRegex("reporting modules.*--scale core.*--nested.*about [0-9]+, [0-9]+"));
+  EXPECT_EQ(named.exit_code, 0) << named.err;
+  EXPECT_EQ(named.out, chosen.out);
+  EXPECT_THAT(named.err, testing::Not(HasSubstr("reporting")));
+  EXPECT_THAT(local("--scale core --cut top:5").err, HasSubstr("--scale needs --cut refined"));
+  EXPECT_THAT(local("--scale core --resolution 0.2").err, HasSubstr("--resolution is for modules"));
+}
+
 TEST_F(LocalCommands, DoctorSaysWhatItRan) {
   const Outcome outcome = space.shell("stratawalk doctor --threads 3");
   EXPECT_EQ(outcome.exit_code, 0) << outcome.out;

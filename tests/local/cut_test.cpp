@@ -93,7 +93,7 @@ TEST(Cut, RefinedFollowsItsDefinition) {
     const Matrix ties = tie_weights(DenseModel(network));
     for (const SeedSet& seed : every_seed(network)) {
       std::vector<Member> ranking = model.local(seed, options_with(Method::exact)).members;
-      std::ranges::stable_partition(ranking, &Member::is_seed);
+      std::stable_partition(ranking.begin(), ranking.end(), std::mem_fn(&Member::is_seed));
       LocalOptions core = options_with(Method::exact, Kind::refined), module = core;
       core.scale = Scale::core;
       EXPECT_EQ(nodes_of(model.local(seed, core)), plain_refined_cut(ties, ranking, Scale::core, 0.8))
