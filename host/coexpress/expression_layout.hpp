@@ -5,11 +5,12 @@
 #include <vector>
 
 #include "host/io/text/rows.hpp"
+#include "stratawalk/coexpress.hpp"
 
 namespace stratawalk::coexpression {
 
 struct ExpressionLayout {
-  reading::Dialect dialect;
+  reading::Syntax syntax;
   std::uint64_t first_line = 1;       ///< Of the values.
   std::vector<std::string> headings;  ///< One for each column.
   std::size_t name_column = 0;
@@ -17,7 +18,11 @@ struct ExpressionLayout {
   std::vector<std::string> notes;
 };
 
-ExpressionLayout find_layout(const reading::TextInput& input, const std::string& gene_column);
+ExpressionLayout find_layout(const reading::TextInput& input, const ExpressionReadOptions& options);
+
+/// Goes by the names on each side of `matrix`, as it was read, and asks where those do not tell.
+bool genes_are_columns(const reading::TextInput& input, const ExpressionLayout& layout,
+                       const ExpressionMatrix& matrix);
 
 /// Comments, and the lines of a GEO series matrix that are not its table.
 inline bool is_remark(reading::Fields fields) {
@@ -25,7 +30,7 @@ inline bool is_remark(reading::Fields fields) {
 }
 
 inline bool is_absent(std::string_view cell) {
-  return is_missing(cell) || is_one_of(cell, {"nan", "na", "."});
+  return is_missing(cell) || is_one_of(cell, {"na", "."});
 }
 
 }  // namespace stratawalk::coexpression

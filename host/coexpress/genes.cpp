@@ -218,7 +218,7 @@ std::string describe_filters(const Normaliser& rules, const CoexpressResult& res
 
 GeneRows prepare_genes(ExpressionMatrix& matrix, const Design& design, const CoexpressOptions& options,
                        int threads, CoexpressResult& result) {
-  rename_genes(matrix.genes, options.maps, result);
+  rename_genes(matrix.genes, options, result);
   std::vector<Gene> genes = sorted_genes(matrix);
   result.counts = are_counts(take_census(genes, threads), options.values, result);
   refuse_empty_samples(genes, matrix.samples, result.counts);

@@ -3,9 +3,9 @@
 
 #include <cmath>
 #include <map>
+#include <set>
 
-#include "host/io/text/column_choice.hpp"
-#include "host/io/text/rows.hpp"
+#include "host/io/text/table_head.hpp"
 #include "stratawalk/coexpress.hpp"
 
 namespace stratawalk {
@@ -25,22 +25,25 @@ std::string loose_name(std::string_view name) {
 
 class Sheet {
  public:
-  Sheet(const std::string& path, std::span<const std::string> samples) : input_(path), samples_(samples) {
-    for_each_row(input_, {detect_separator(input_.head())}, [&](Fields fields, std::uint64_t line) {
-      rows_.push_back({line, {fields.begin(), fields.end()}});
-    });
-    const std::size_t width = usual_width(rows_);
-    const auto is_wide = [&](const SavedRow& row) { return row.fields.size() + 1 >= width; };
-    rows_.erase(rows_.begin(), std::ranges::find_if(rows_, is_wide));
-    if (rows_.size() > 2 && rows_[0].fields.size() < width && rows_[1].fields.size() == width &&
-        !is_sample(rows_[1]))
-      rows_.erase(rows_.begin());  // A title.
-    while (rows_.size() > 2 && is_title_over(rows_[0], rows_[1])) rows_.erase(rows_.begin());
-    if (rows_.size() < 2 || width < 2) {
+  Sheet(const Input& from, std::span<const std::string> samples) : input_(from), samples_(samples) {
+    for (const std::string& sample : samples) loose_names_.insert(loose_name(sample));
+    // The header is the first row that spans the table. It names one sample at most, unless it names them
+    // all.
+    const auto names_columns = [&](std::span<const SavedRow> rows, std::size_t width) {
+      const std::size_t named = count_samples(rows[0].fields);
+      if (named > 2 || (named == 2 && samples.size() == 2)) return Headings::surely;
+      return named == 0 && rows[0].fields.size() + 1 >= width && !has_number(rows[0]) ? Headings::perhaps
+                                                                                      : Headings::no;
+    };
+    const TableHead head(input_, {TableKind::samples, names_columns});
+    if (head.data.empty() || head.column_count() < 2) {
       input_.fail("expected a header, then a line for each sample with its name and its covariates");
     }
-    // R leaves out the heading over its row names.
-    if (rows_[0].fields.size() + 1 == width) rows_[0].fields.insert(rows_[0].fields.begin(), "");
+    if (head.has_header()) rows_.push_back(head.header);
+    for_each_row(input_, head.syntax, [&](Fields fields, std::uint64_t line) {
+      if (line >= head.data[0].line) rows_.push_back({line, {fields.begin(), fields.end()}});
+    });
+    if (rows_.size() < 2) input_.fail("there is no header; add one that names each column");
     if (count_samples(rows_[0].fields) > std::max<std::size_t>(1, count_samples(column(key_column()))))
       transpose();
     key_ = key_column();
@@ -82,23 +85,11 @@ class Sheet {
   }
 
   std::size_t count_samples(std::span<const std::string> cells) const {
-    std::map<std::string, bool> met;
-    for (const std::string& sample : samples_) met[loose_name(sample)] = false;
-    return std::ranges::count_if(cells, [&](const std::string& cell) {
-      const auto found = met.find(loose_name(cell));
-      return found != met.end() && !std::exchange(found->second, true);
-    });
-  }
-
-  bool is_sample(const SavedRow& row) const { return count_samples(row.fields) > 0; }
-
-  /// A row that groups the headings below it leaves some of their columns blank.
-  bool is_title_over(const SavedRow& row, const SavedRow& next) const {
-    if (is_sample(row) || is_sample(next) || std::ranges::any_of(next.fields, looks_numeric)) return false;
-    for (std::size_t at = 1; at < row.fields.size(); ++at) {
-      if (row.at(at).empty() && !next.at(at).empty()) return true;
+    std::set<std::string> met;
+    for (const std::string& cell : cells) {
+      if (std::string name = loose_name(cell); loose_names_.contains(name)) met.insert(std::move(name));
     }
-    return false;
+    return met.size();
   }
 
   std::vector<std::string> column(std::size_t at) const {
@@ -188,6 +179,7 @@ class Sheet {
 
   TextInput input_;
   std::span<const std::string> samples_;
+  std::set<std::string> loose_names_;
   std::vector<SavedRow> rows_;  // The header first.
   std::size_t key_ = 0;
   std::vector<const SavedRow*> sample_rows_;
@@ -195,9 +187,9 @@ class Sheet {
 
 }  // namespace
 
-std::vector<Covariate> read_covariates(const std::string& path, std::span<const std::string> samples,
+std::vector<Covariate> read_covariates(const Input& from, std::span<const std::string> samples,
                                        std::span<const std::string> chosen) {
-  const Sheet sheet(path, samples);
+  const Sheet sheet(from, samples);
   if (chosen.empty()) return sheet.all();
   std::vector<Covariate> covariates;
   for (const std::string& name : chosen) covariates.push_back(sheet.named(name));

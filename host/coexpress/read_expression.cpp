@@ -40,7 +40,6 @@ struct Mark {
 struct Part {
   std::vector<std::string> names;
   std::vector<double> values;
-  std::size_t tallies = 0;
   Mark comma{','};
   Mark point{'.'};
   std::uint32_t largest_whole = 0;
@@ -53,16 +52,12 @@ class PartReader {
       : input_(input), layout_(layout), part_(part) {}
 
   void read(const Chunk& chunk) {
-    for (Rows rows(chunk, layout_.dialect); rows.next();) {
+    for (Rows rows(chunk, layout_.syntax); rows.next();) {
       const Fields fields = rows.fields();
       if (rows.line() < layout_.first_line || (is_remark(fields) && fields.size() < layout_.headings.size()))
         continue;
       check_width(rows);
       const std::string_view name = without_formula_guard(field_at(fields, layout_.name_column));
-      if (is_tally(name)) {
-        ++part_.tallies;
-        continue;
-      }
       if (const char* problem = name.empty() ? nullptr : name_problem(name))
         input_.fail(rows.line(), fmt::format("the name {} {}", shown(name), problem));
       part_.names.emplace_back(name);
@@ -78,7 +73,7 @@ class PartReader {
   void check_width(const Rows& rows) const {
     const std::size_t width = layout_.headings.size();
     const std::size_t fields = rows.fields().size();
-    const char separator = layout_.dialect.separator;
+    const char separator = layout_.syntax.separator;
     if (fields == width) return;
     if (fields < width && separator != ' ' &&
         static_cast<std::size_t>(std::ranges::count(rows.text(), separator)) + 1 >= width)
@@ -159,23 +154,32 @@ void refuse_grouped_numbers(const TextInput& input, const std::vector<Part>& par
   if (largest >= 100 && largest < 1000) refuse_if_doubtful(input, parts, &Part::point, "point");
 }
 
-bool genes_are_columns(const TextInput& input, const ExpressionLayout& layout,
-                       const ExpressionMatrix& matrix) {
-  const auto mostly_ensembl = [](const std::vector<std::string>& names) {
-    const auto is_ensembl = [](const std::string& name) {
-      return name.starts_with("ENS") && name.size() >= 15;
-    };
-    return 2 * static_cast<std::size_t>(std::ranges::count_if(names, is_ensembl)) > names.size();
-  };
-  if (mostly_ensembl(matrix.genes) || mostly_ensembl(matrix.samples)) return !mostly_ensembl(matrix.genes);
-  const std::string corner = plain_word(layout.headings[layout.name_column]);
-  if (contains(corner, "gene") || contains(corner, "symbol")) return false;
-  if (matrix.samples.size() <= matrix.genes.size()) return false;
-  if (corner.starts_with("sample")) return true;
-  if (matrix.samples.size() < 1000) return false;
-  input.fail(
-      fmt::format("with {} and {}, the genes could be either; give ‹genes_in› rows or ‹genes_in› columns",
-                  counted(matrix.genes.size(), "row"), counted(matrix.samples.size(), "column")));
+ExpressionMatrix read_values(TextInput& input, const ExpressionLayout& layout, int threads) {
+  std::vector<Part> parts = read_parts(input, layout, threads);
+  refuse_grouped_numbers(input, parts);
+  ExpressionMatrix matrix;
+  for (const Part& part : parts)
+    matrix.genes.insert(matrix.genes.end(), part.names.begin(), part.names.end());
+  reserve_on_huge_pages(matrix.values, matrix.genes.size() * layout.value_columns.size());
+  for (Part& part : parts) {
+    const std::vector<double> values = std::move(part.values);
+    matrix.values.insert(matrix.values.end(), values.begin(), values.end());
+  }
+  return matrix;
+}
+
+// Returns how many there were.
+std::size_t drop_tallies(ExpressionMatrix& matrix) {
+  const std::size_t width = matrix.samples.size(), rows = matrix.genes.size();
+  std::size_t kept = 0;
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (is_tally(matrix.genes[row])) continue;
+    if (kept < row) std::copy_n(&matrix.values[row * width], width, &matrix.values[kept * width]);
+    matrix.genes[kept++].swap(matrix.genes[row]);
+  }
+  matrix.genes.resize(kept);
+  matrix.values.resize(kept * width);
+  return rows - kept;
 }
 
 void transpose(ExpressionMatrix& matrix) {
@@ -192,24 +196,15 @@ void transpose(ExpressionMatrix& matrix) {
 
 }  // namespace
 
-ExpressionMatrix read_expression(const std::string& path, const ExpressionReadOptions& options) {
-  TextInput input(path);
-  const ExpressionLayout layout = find_layout(input, options.gene_column);
-  std::vector<Part> parts = read_parts(input, layout, thread_count(options.threads));
-  refuse_grouped_numbers(input, parts);
-
-  ExpressionMatrix matrix;
+ExpressionMatrix read_expression(const Input& from, const ExpressionReadOptions& options,
+                                 const TakeColumns& take) {
+  TextInput input(from);
+  const ExpressionLayout layout = find_layout(input, options);
+  ExpressionMatrix matrix = take ? take(layout.name_column, layout.value_columns)
+                                 : read_values(input, layout, thread_count(options.threads));
+  matrix.samples.clear();
   for (const std::size_t column : layout.value_columns) matrix.samples.push_back(layout.headings[column]);
-  std::size_t tallies = 0;
-  for (const Part& part : parts) {
-    matrix.genes.insert(matrix.genes.end(), part.names.begin(), part.names.end());
-    tallies += part.tallies;
-  }
-  reserve_on_huge_pages(matrix.values, matrix.genes.size() * matrix.samples.size());
-  for (Part& part : parts) {
-    const std::vector<double> values = std::move(part.values);
-    matrix.values.insert(matrix.values.end(), values.begin(), values.end());
-  }
+  const std::size_t tallies = drop_tallies(matrix);
   const bool in_columns = options.genes_in == GenesIn::automatic ? genes_are_columns(input, layout, matrix)
                                                                  : options.genes_in == GenesIn::columns;
   if (in_columns) transpose(matrix);
@@ -217,7 +212,7 @@ ExpressionMatrix read_expression(const std::string& path, const ExpressionReadOp
   if (std::ranges::count_if(matrix.genes, is_missing) > 1)
     std::ranges::replace_if(matrix.genes, is_missing, "");
 
-  matrix.notes.push_back(fmt::format("{}: {} in {}, {}", display_name(path),
+  matrix.notes.push_back(fmt::format("{}: {} in {}, {}", display_name(from.path),
                                      counted(matrix.genes.size(), "gene"), in_columns ? "columns" : "rows",
                                      counted(matrix.samples.size(), "sample")));
   matrix.notes.insert(matrix.notes.end(), layout.notes.begin(), layout.notes.end());

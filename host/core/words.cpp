@@ -1,6 +1,7 @@
 #include "host/core/words.hpp"
 
 #include <fmt/format.h>
+#include <fnmatch.h>
 #include <utf8.h>
 
 #include <array>
@@ -17,6 +18,26 @@ char lower(char c) {
 
 bool is_ascii(char c) {
   return static_cast<unsigned char>(c) < 0x80;
+}
+
+// All `names` start as `name` does, but for letter case, up to `at`. Each letter narrows them down in two
+// ways.
+void find_spellings(std::span<const std::string> names, std::string_view name, std::size_t at,
+                    std::vector<const std::string*>& found) {
+  if (names.empty()) return;
+  if (at == name.size()) {
+    if (names[0].size() == at) found.push_back(names.data());
+    return;
+  }
+  const auto letter = [at](const std::string& one) { return std::string_view(one).substr(at, 1); };
+  std::string cases(1, lower(name[at]));
+  if (cases[0] >= 'a' && cases[0] <= 'z') cases += static_cast<char>(cases[0] - 'a' + 'A');
+  for (const char& wanted : cases) {
+    const std::string_view key(&wanted, 1);
+    find_spellings(
+        {std::ranges::lower_bound(names, key, {}, letter), std::ranges::upper_bound(names, key, {}, letter)},
+        name, at + 1, found);
+  }
 }
 
 }  // namespace
@@ -43,6 +64,28 @@ std::string lowered(std::string_view text) {
 
 bool equal_ignoring_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, lower, lower);
+}
+
+const std::string* find_ignoring_case(std::span<const std::string> names, std::string_view name) {
+  const auto exact = std::lower_bound(names.begin(), names.end(), name);
+  if (exact != names.end() && *exact == name) return &*exact;
+  std::vector<const std::string*> found;
+  find_spellings(names, name, 0, found);
+  return found.size() == 1 ? found[0] : nullptr;
+}
+
+bool matches(std::string_view patterns, std::string_view text) {
+  for (std::size_t begin = 0, end = 0; end < patterns.size() || begin == 0; begin = end + 1) {
+    end = std::min(patterns.find('|', begin), patterns.size());
+    const std::string_view pattern = patterns.substr(begin, end - begin);
+    const auto is_special = [](char c) { return c == '*' || c == '?' || c == '['; };
+    if (pattern == text) return true;
+    if (pattern.empty() || (!is_special(pattern[0]) && !text.starts_with(pattern[0]))) continue;
+    if (std::ranges::any_of(pattern, is_special) &&
+        fnmatch(std::string(pattern).c_str(), std::string(text).c_str(), FNM_NOESCAPE) == 0)
+      return true;
+  }
+  return false;
 }
 
 std::string plain_word(std::string_view text) {
@@ -88,7 +131,25 @@ std::optional<double> parse_number(std::string_view text) {
 }
 
 bool is_missing(std::string_view text) {
-  return is_one_of(text, {"", "-", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "NULL", "null", "None"});
+  return is_one_of(text, {"", "-", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None"});
+}
+
+bool is_date(std::string_view name) {
+  constexpr std::size_t kShortest = 5, kLongest = 19;
+  if (name.size() < kShortest || name.size() > kLongest ||
+      (!is_digit(name[0]) && name[3] != '-' && name[3] != ' '))
+    return false;
+  // With every digit a 0 and every mark a dash, few forms remain. Symbols such as SEP-1 are in capitals.
+  std::string form(name);
+  std::ranges::replace_if(form, is_digit, '0');
+  for (const std::string_view month :
+       {"Feb", "Mar", "Mrz", "Apr", "Sept", "Sep", "Oct", "Okt", "Nov", "Dec", "Dez"}) {
+    if (const std::size_t at = form.find(month); at != std::string::npos) form.replace(at, month.size(), "M");
+  }
+  return matches(
+      "0[-. ]M|00[-. ]M|0-M-00|00-M-00|M[- ]0|M[- ]00|0000-00-00|0000-00-00 00:00:00|0/0/00|0/0/0000|"
+      "0/00/0000|00/0/0000|00[/.]00[/.]0000",
+      form);
 }
 
 bool looks_numeric(std::string_view text) {
@@ -121,6 +182,12 @@ bool is_formula(std::string_view text) {
 
 std::string_view without_formula_guard(std::string_view name) {
   return name.starts_with('\'') && is_formula(name) ? name.substr(1) : name;
+}
+
+std::string DistinctNames::operator()(const std::string& name) {
+  std::string distinct = name;
+  while (!uses_.try_emplace(distinct, 1).second) distinct = fmt::format("{} ({})", name, ++uses_[name]);
+  return distinct;
 }
 
 }  // namespace stratawalk

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <unordered_map>
 #include <unordered_set>
 
 #include "host/core/words.hpp"
@@ -44,9 +43,18 @@ std::string suggestion(const Network& network, std::string_view name) {
     least = std::min(least, edits);
     if (edits == least && nearest.size() < 3) nearest.emplace_back(known);
   }
-  if (!nearest.empty()) return fmt::format("did you mean {}?", fmt::join(nearest, " or "));
-  return fmt::format("the network's names look like {}",
-                     network.node_names.at(network.node_names.size() / 2));
+  // HER2 is ERBB2, though HERC2 is spelled more like it.
+  constexpr std::string_view kAliases =
+      "if it is an alias or an old symbol, give ‹map› with HGNC's table or NCBI's gene_info";
+  if (!nearest.empty())
+    return fmt::format("{}. Otherwise, did you mean {}?", kAliases, fmt::join(nearest, " or "));
+  return fmt::format("the network's names look like {}; {}",
+                     network.node_names.at(network.node_names.size() / 2), kAliases);
+}
+
+std::optional<NodeId> find_seed(const Network& network, std::string_view name) {
+  const std::string* const found = find_ignoring_case(network.node_names, name);
+  return found != nullptr ? std::optional<NodeId>(found - network.node_names.data()) : std::nullopt;
 }
 
 SeedSet named_after_members(const Network& network, std::vector<NodeId> nodes) {
@@ -75,7 +83,7 @@ std::vector<SeedSet> every_seed(const Network& network) {
 SeedSet seed_set(const Network& network, std::span<const std::string> names) {
   std::vector<NodeId> nodes;
   for (const std::string& name : names) {
-    const std::optional<NodeId> node = network.find_node(name);
+    const std::optional<NodeId> node = find_seed(network, name);
     if (!node)
       throw InputError(fmt::format("the seed {} is not in the network; {}", name, suggestion(network, name)));
     nodes.push_back(*node);
@@ -87,25 +95,35 @@ MatchedSeeds match_seeds(const Network& network, std::span<const NamedSet> sets,
   MatchedSeeds matched;
   std::vector<std::string_view> missing;
   std::unordered_set<std::string_view> seen;
-  std::unordered_set<std::string> names;
-  std::unordered_map<std::string_view, int> repeats;
+  std::unordered_set<NodeId> singles;
+  DistinctNames distinct;
+  std::string respelled;
   for (const NamedSet& set : sets) {
     if (set.name.find_first_of("\t\r\n") != std::string::npos)
       throw InputError(
           fmt::format("{}: the name {} holds a tab or a line end; rename it", source, shown(set.name)));
-    // A table's rows tell their community only by its name.
     SeedSet known{set.name, {}};
-    while (!names.insert(known.name).second)
-      known.name = fmt::format("{} ({})", set.name, ++repeats[set.name] + 1);
     for (const std::string& name : set.members) {
-      if (const std::optional<NodeId> node = network.find_node(name)) {
+      if (const std::optional<NodeId> node = find_seed(network, name)) {
         known.nodes.push_back(*node);
+        if (network.node_names[*node] != name)
+          respelled = fmt::format("{} for {}", name, network.node_names[*node]);
       } else if (seen.insert(name).second) {
         missing.emplace_back(name);
       }
     }
-    if (!known.nodes.empty()) matched.sets.push_back(std::move(known));
+    if (known.nodes.empty()) continue;
+    // A list may have one gene under two names.
+    if (set.members.size() == 1 && set.members[0] == set.name) {
+      if (!singles.insert(known.nodes[0]).second) continue;
+      known.name = network.node_names[known.nodes[0]];
+    }
+    // A table's rows tell their community only by its name.
+    known.name = distinct(known.name);
+    matched.sets.push_back(std::move(known));
   }
+  if (!respelled.empty())
+    matched.note = fmt::format("{}: letter case is ignored, as in {}", source, respelled);
   if (missing.empty() && matched.sets.empty())
     throw InputError(fmt::format("{}: no seeds; list one name a line", source));
   if (missing.empty()) return matched;

@@ -57,7 +57,9 @@ std::vector<Community> decode(std::string_view bytes) {
     community.name = take_bytes(bytes, letters);
     while (community.members.size() < members) {
       Member& member = community.members.emplace_back();
-      take(bytes, member.node, member.is_seed, member.score, member.z);
+      std::uint8_t is_seed = 0;
+      take(bytes, member.node, is_seed, member.score, member.z);
+      member.is_seed = is_seed != 0;
     }
   }
   return batch;
@@ -81,6 +83,8 @@ Checkpoint::Checkpoint(fs::path path, Use use) : path_(std::move(path)), use_(us
     throw InputError(fmt::format("{} is not a checkpoint; move it, or name another output", path_.string()));
   same_layout_ = kHeading.starts_with(heading);
   if (std::string first; same_layout_ && read_record(first)) part_ = parse_part(first);
+  if (part_ && part_->second.index - 1 >= part_->second.count)
+    throw InputError("the checkpoint is damaged; delete it");
   first_batch_ = read_up_to_;
 }
 

@@ -1,6 +1,8 @@
 // The finished communities of a scan that will not be resumed.
 #include <fmt/format.h>
 
+#include <map>
+
 #include "host/core/words.hpp"
 #include "host/shards/checkpoint.hpp"
 #include "host/shards/label.hpp"
@@ -10,28 +12,26 @@ namespace stratawalk {
 namespace {
 
 /// A network without edges, of the names that the checkpoint has. One of 0.2.0 has only those of single
-/// seeds; other nodes are then named by their numbers, and counted in `unnamed`.
-Network names_alone(Checkpoint& checkpoint, std::size_t& unnamed) {
-  std::vector<std::string> of_seeds;
-  std::vector<bool> is_member;
+/// seeds; other nodes are then named by their numbers, and counted in `unnamed`. Such a network has only the
+/// members, whose numbers in the checkpoint go to `numbers`.
+Network names_alone(Checkpoint& checkpoint, std::vector<NodeId>& numbers, std::size_t& unnamed) {
+  std::map<NodeId, std::string> of_members;
   Network network;
   network.node_names = checkpoint.read([&](std::span<const Community> batch) {
     for (const Community& community : batch) {
       const bool has_one_seed = std::ranges::count_if(community.members, &Member::is_seed) == 1;
       for (const Member& member : community.members) {
-        of_seeds.resize(std::max<std::size_t>(of_seeds.size(), member.node + std::size_t{1}));
-        is_member.resize(of_seeds.size());
-        is_member[member.node] = true;
-        if (member.is_seed && has_one_seed) of_seeds[member.node] = community.name;
+        std::string& name = of_members[member.node];
+        if (member.is_seed && has_one_seed) name = community.name;
       }
     }
   });
-  if (network.node_names.empty()) {
-    for (std::size_t node = 0; node < of_seeds.size(); ++node) {
-      unnamed += is_member[node] && of_seeds[node].empty() ? 1 : 0;
-      if (of_seeds[node].empty()) of_seeds[node] = fmt::format("node#{}", node + 1);
-    }
-    network.node_names = std::move(of_seeds);
+  if (!network.node_names.empty()) of_members.clear();
+  for (const auto& member : of_members) {
+    unnamed += member.second.empty() ? 1 : 0;
+    numbers.push_back(member.first);
+    network.node_names.push_back(member.second.empty() ? fmt::format("node#{}", member.first + 1)
+                                                       : member.second);
   }
   network.node_states = std::vector<std::uint32_t>(network.node_names.size() + 1);
   network.state_arcs = std::vector<std::uint32_t>{0};
@@ -56,7 +56,8 @@ std::string write_finished(const std::string& path, const std::filesystem::path&
     throw InputError(
         fmt::format("give ‹network› with the files that the scan of {} read, as they were named", path));
   std::size_t unnamed = 0;
-  const Network names = network != nullptr ? Network{} : names_alone(checkpoint, unnamed);
+  std::vector<NodeId> numbers;
+  const Network names = network != nullptr ? Network{} : names_alone(checkpoint, numbers, unnamed);
   const Network& nodes = network != nullptr ? *network : names;
   const auto table_of = [&](std::span<const Community> batch) {
     for (const Community& community : batch) {
@@ -75,7 +76,13 @@ std::string write_finished(const std::string& path, const std::filesystem::path&
   std::uint64_t finished = 0;
   checkpoint.read([&](std::span<const Community> batch) {
     finished += std::ranges::count_if(batch, [](const Community& one) { return one.level <= 1; });
-    writer.add(table_of(batch));
+    std::vector<Community> renumbered(batch.begin(), batch.end());
+    for (Community& community : renumbered) {
+      for (Member& member : community.members) {
+        if (!numbers.empty()) member.node = std::ranges::lower_bound(numbers, member.node) - numbers.begin();
+      }
+    }
+    writer.add(table_of(renumbered));
   });
   writer.finish();
   file.commit();

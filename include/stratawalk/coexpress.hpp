@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "stratawalk/choices.hpp"
+#include "stratawalk/input.hpp"
 #include "stratawalk/network.hpp"
 #include "stratawalk/options.hpp"
 #include "stratawalk/run.hpp"
@@ -32,12 +33,19 @@ struct ExpressionReadOptions {
   GenesIn genes_in = GenesIn::automatic;
   std::string gene_column;  ///< The heading or number of the column of names. By default the first.
   int threads = 0;          ///< 0: every core.
+  ColumnRoles columns = {};
 };
 
 Options describe(ExpressionReadOptions& options);
 
-/// Reads a table of genes by samples, a GCT file, featureCounts' output or a GEO series matrix.
-ExpressionMatrix read_expression(const std::string& path, const ExpressionReadOptions& options = {});
+/// Gives the names in one column of a table that a program holds, and the values in others.
+using TakeColumns =
+    std::function<ExpressionMatrix(std::size_t names, const std::vector<std::size_t>& values)>;
+
+/// Reads a table of genes by samples, a GCT file, featureCounts' output or a GEO series matrix. With `take`,
+/// `from` need only have the header and the first rows.
+ExpressionMatrix read_expression(const Input& from, const ExpressionReadOptions& options = {},
+                                 const TakeColumns& take = {});
 
 /// Something known of each sample, in the matrix's order. One of the two lists is empty.
 struct Covariate {
@@ -48,7 +56,7 @@ struct Covariate {
 
 /// Reads a table with a row, or a column, for each of `samples`. `chosen` are the headings to use, or all
 /// where it is empty. One may end in `:groups` or `:number`, which is otherwise told from its values.
-std::vector<Covariate> read_covariates(const std::string& path, std::span<const std::string> samples,
+std::vector<Covariate> read_covariates(const Input& from, std::span<const std::string> samples,
                                        std::span<const std::string> chosen = {});
 
 enum class Correlation { pearson, spearman };
@@ -88,6 +96,7 @@ struct CoexpressOptions {
 
   std::vector<Covariate> covariates;
   std::vector<std::string> maps;  ///< Files that give genes other names.
+  ColumnRoles map_columns;
 
   /// Throws InputError for a value out of range.
   void check() const;

@@ -21,19 +21,23 @@ struct EdgeTable {
   std::vector<std::string> layer_names;
   std::span<const LayerId> layers;  ///< Positions in `layer_names`. May be empty.
   bool directed = false;
-  bool lists_nodes = true;  ///< Whether a node stays even if all its edges are dropped.
+  bool lists_nodes = true;          ///< Whether a node stays even if all its edges are dropped.
+  std::optional<std::string> text;  ///< In place of the columns: the whole table, as for an `Input`.
 };
 
-/// Of the options, `formats` and `columns` have no use here, and `filters` are refused.
+/// Of the options, `formats`, `columns` and `filters` apply only to tables given as text.
 ReadResult read_tables(const std::vector<EdgeTable>& tables, const ReadOptions& options = {});
 
-/// The roles of a table's columns, going by their headings as in a file.
 struct EdgeColumns {
-  std::optional<std::pair<std::size_t, std::size_t>> ends;  ///< By default the first two without a role.
-  std::optional<std::size_t> weight, layer;
-  std::vector<std::size_t> unknown;  ///< Those not known to be notes, dates and the like.
+  std::size_t source = 0, target = 1;
+  std::optional<std::size_t> weight = {}, layer = {};
+  bool suffice = false;  ///< Otherwise its cells need parsing, or all rows must be seen: give it as text.
 };
 
-EdgeColumns usual_columns(std::span<const std::string> header);
+/// The roles of a table's columns, going by its header and first rows as in a file.
+EdgeColumns edge_columns(const Input& top, const ColumnRoles& roles = {});
+
+/// Which of the names of edges' attributes is the usual one for weights, or for layers.
+std::optional<std::size_t> usual_attribute(std::span<const std::string> names, bool of_layers);
 
 }  // namespace stratawalk

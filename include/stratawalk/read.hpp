@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "stratawalk/input.hpp"
+#include "stratawalk/name_map.hpp"
 #include "stratawalk/network.hpp"
 #include "stratawalk/output.hpp"
 
@@ -33,18 +35,16 @@ struct RowFilter {
   std::string value;
 };
 
-/// A setting for the files that `file` names (see `names_file`), or for all where it is empty.
-/// One for a file overrides one for all.
-template <class Value>
-struct ForFile {
-  std::string file;
-  Value value;
-};
+/// What to do with a node such as `NA` or `1-Mar` that joins many gene symbols.
+enum class LostNames { refuse, drop, keep };
+
+inline Choices<LostNames> choices_of(LostNames) {
+  return {{"refuse", LostNames::refuse}, {"drop", LostNames::drop}, {"keep", LostNames::keep}};
+}
 
 struct ReadOptions {
   std::vector<ForFile<InputFormat>> formats = {};  ///< By default, told from the content and the extension.
-  /// Roles by position (`source,target,-,layer`), or by column name (`source=bait,weight=cor`).
-  std::vector<ForFile<std::string>> columns = {};
+  ColumnRoles columns = {};                        ///< Of the networks and the maps.
   /// On the file's own scale. Files without weights are kept whole.
   std::vector<ForFile<double>> min_weights = {};
   std::vector<ForFile<WeightUse>> weights = {};
@@ -52,10 +52,9 @@ struct ReadOptions {
   std::vector<std::string> layers = {};          ///< The layers to keep; all where empty.
   std::vector<std::string> maps = {};            ///< Files that give nodes other names.
   int threads = 0;                               ///< 0: every core.
+  std::vector<ForFile<LostNames>> lost_names = {};
+  std::vector<std::string> set_files = {};  ///< That the run reads later, and that `columns` may be for.
 };
-
-/// Whether `name` is the path, its last part, or that without extensions.
-bool names_file(std::string_view name, std::string_view path);
 
 /// The files that may be read with `path`: those in which muxViz keeps its names.
 std::vector<std::string> files_beside(const std::string& path);
@@ -70,41 +69,38 @@ struct Dropped {
   std::uint64_t other_layers = 0;
   std::uint64_t between_layers = 0;
   std::uint64_t unnamed = 0;
+  std::uint64_t denied = 0;  ///< Rows that state no interaction, such as MITAB's negative ones.
 
   Dropped& operator+=(const Dropped& other);
 };
 
 struct FileReport {
   std::string path;
-  std::string format;
-  std::vector<std::string> notes;  ///< How it was read: its header, the roles of its columns, and so on.
-  bool directed = false;           ///< The file declares directed edges; they were read as undirected.
-  std::vector<std::string> layers;
-  Dropped dropped;  ///< Repeats are counted for the whole network only, since files may share a layer.
+  std::string format = {};
+  std::vector<std::string> notes = {};  ///< How it was read: its header, the roles of its columns, and so on.
+  bool directed = false;                ///< The file declares directed edges; they were read as undirected.
+  std::vector<std::string> layers = {};
+  Dropped dropped = {};  ///< Repeats are counted for the whole network only, since files may share a layer.
 };
+
+inline constexpr std::size_t kMostLayersCompared = 32;
 
 struct LayerReport {
   std::string name;
   std::uint64_t nodes = 0;
   std::uint64_t edges = 0;
   bool weighted = false;
-  double largest_weight = 1;  ///< What the network's weights in this layer were divided by.
-};
-
-/// Counts of distinct names in the network's files.
-struct MapReport {
-  std::uint64_t renamed = 0;
-  std::uint64_t merged = 0;     ///< Names that became one with another of the same file.
-  std::uint64_t unmapped = 0;   ///< Neither a source nor a target of any map; they keep their names.
-  std::uint64_t ambiguous = 0;  ///< Of the unmapped, those with several targets.
-  std::vector<std::string> unmapped_examples;
+  double largest_weight = 1;    ///< What the network's weights in this layer were divided by.
+  std::uint64_t own_nodes = 0;  ///< In no other layer.
+  /// Its nodes in each layer. Empty where there are more than `kMostLayersCompared`.
+  std::vector<std::uint64_t> shared_nodes = {};
 };
 
 struct ReadReport {
   std::uint64_t nodes = 0;  ///< With an edge.
   std::uint64_t isolated_nodes = 0;
   std::uint64_t edges = 0;
-  std::vector<FileReport> files;
+  std::vector<FileReport> files;    ///< Those that are no networks have no layers.
   std::vector<LayerReport> layers;  ///< In the network's order.
   Dropped dropped;
   std::optional<MapReport> map;
@@ -121,10 +117,14 @@ struct ReadReport {
 struct ReadResult {
   Network network;
   ReadReport report;
+  NameMap names = {};  ///< The maps, for whatever else the run names.
 };
 
 /// Reads each file as a layer named after it, unless it names layers itself. `-` is standard input.
 ReadResult read_network(const std::vector<std::string>& paths, const ReadOptions& options = {});
+
+/// What a file lists, going by its first lines. What may be a network is one, and so is a pipe.
+TableKind kind_of(const std::string& path, const ReadOptions& options = {});
 
 /// Writes `source`, `target` and, where needed, `weight` (on the files' scale) and `layer`, separated by
 /// tabs or commas. Reading that back gives the same edges and weights. The caller commits the file.

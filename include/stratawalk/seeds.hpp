@@ -18,12 +18,14 @@ struct SeedSet {
 /// One set for each node with an edge, named after it.
 std::vector<SeedSet> every_seed(const Network& network);
 
-/// One set of the named nodes. An unknown name is an InputError that gives the nearest names.
+/// One set of the named nodes. A name that differs from exactly one only in letter case is that node. An
+/// unknown name is an InputError that gives the nearest names.
 SeedSet seed_set(const Network& network, std::span<const std::string> names);
 
 struct MatchedSeeds {
   std::vector<SeedSet> sets;  ///< Those with a known member. The second of a name is `NAME (2)`.
   std::string warning;        ///< Names what is missing; empty if nothing is.
+  std::string note;           ///< Says so if a name was taken in another letter case.
 };
 
 /// Keeps the known names of each set. It is an InputError, naming `source`, if none is known.

@@ -1,10 +1,12 @@
-// Seed lists and reference sets.
+// Seed lists, gene lists and sets.
 #pragma once
 
 #include <functional>
 #include <string>
+#include <variant>
 #include <vector>
 
+#include "stratawalk/name_map.hpp"
 #include "stratawalk/network.hpp"
 
 namespace stratawalk {
@@ -16,30 +18,55 @@ struct NamedSet {
   bool operator==(const NamedSet&) const = default;
 };
 
-/// Reads one set a line, GMT, `node label` pairs or a long table. Sets without a name are numbered from 1.
-std::vector<NamedSet> read_sets(const std::string& path);
-/// Where a table names its members in several ways, takes the one that the network uses.
-std::vector<NamedSet> read_sets(const std::string& path, const Network& network);
+/// What sets are read for. It settles what a plain list is, and what sets without a name are called.
+enum class SetUse {
+  reference,  ///< Such sets are numbered from 1, and sets of one name become `S` and `S (2)`.
+  seeds,      ///< A list gives one set for each name, named after it.
+  found,  ///< Such sets are named after their line, and so never after a node. Of nested levels, the first.
+  communities,  ///< As `found`, but every level is a set, and so is a list.
+  genes,        ///< All names are one set.
+};
 
-/// The sets of several files, with each file's name before its sets' where there are more than one.
-/// `on_file` is given each file's path and sets.
-std::vector<NamedSet> read_set_files(
-    const std::vector<std::string>& paths, const Network* network,
-    const std::function<void(const std::string&, const std::vector<NamedSet>&)>& on_file = {});
+/// A file or a table to read, or sets that only need their names mapped.
+using SetSource = std::variant<Input, std::vector<NamedSet>>;
 
-/// Reads a tool's communities: whatever `read_sets` reads, this program's JSON, Infomap's `.clu` and `.tree`,
-/// and Pajek's `.clu`. A set without a name is named after its line, and so never after a node.
-std::vector<NamedSet> read_found(const std::string& path, const Network* network = nullptr);
+struct ComparedSets {
+  std::vector<NamedSet> found, reference;
+  std::vector<std::string> background;
+};
 
-/// Reads seeds: a plain list gives one set per name, named after it; GMT and long tables give their sets.
-/// The network's names settle what is ambiguous, such as a header; names that it lacks are kept.
-std::vector<NamedSet> read_seeds(const std::string& path, const Network& network);
+/// Reads all the sets of a run. The network's names settle what is ambiguous, such as a header or the column
+/// of genes. Names that it lacks go through the map, and are kept.
+struct SetReader {
+  const Network* network = nullptr;
+  NameMap map = {};
+  ColumnRoles columns = {};
+  /// Given a line for people on how each file was read.
+  std::function<void(const std::string&)> on_note = {};
+  std::function<void(const std::string&)> on_warning = {};
 
-/// As `read_found`, but a list of genes, one a line, is one community.
-std::vector<NamedSet> read_communities(const std::string& path, const Network* network = nullptr);
+  std::vector<NamedSet> read(SetSource source, SetUse use) const;
+  /// Where there are several files, each one's name comes before its sets'.
+  std::vector<NamedSet> read_references(std::vector<SetSource> sources) const;
+  /// Without a network, each side's names settle what is ambiguous in the other.
+  ComparedSets read_compared(SetSource found, SetUse use, std::vector<SetSource> references,
+                             std::optional<SetSource> background = {}) const;
+};
 
-/// Reads a list of genes. The sets' members tell a header, or the right column of a table, as a network's
-/// would.
-std::vector<std::string> read_gene_list(const std::string& path, const std::vector<NamedSet>& sets);
+inline std::vector<NamedSet> read_sets(const std::string& path) {
+  return SetReader{}.read(path, SetUse::reference);
+}
+
+inline std::vector<NamedSet> read_sets(const std::string& path, const Network& network) {
+  return SetReader{&network}.read(path, SetUse::reference);
+}
+
+inline std::vector<NamedSet> read_found(const std::string& path, const Network* network = nullptr) {
+  return SetReader{network}.read(path, SetUse::found);
+}
+
+inline std::vector<NamedSet> read_seeds(const std::string& path, const Network& network) {
+  return SetReader{&network}.read(path, SetUse::seeds);
+}
 
 }  // namespace stratawalk

@@ -122,7 +122,7 @@ TEST_F(ExpressionFiles, SaysWhatIsWrong) {
   expect_refused(R"(sed '1s/$/\tg/; 2,$s/$/\tNA/')", "the sample \"g\" has no values");
   expect_refused("sed s/4.25/-1/", "negative", "--values counts");
   expect_refused("cat", "--threshold must be from 0 to 1", "--threshold 80");
-  expect_refused("cat", "no such column", "--gene-column symbol");
+  expect_refused("cat", "has only these: gene, a", "--gene-column symbol");
   EXPECT_EQ(run("cat", "-o matrix").exit_code, 2);
 }
 

@@ -12,11 +12,14 @@ find_package(nlohmann_json REQUIRED)
 
 add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
   -fno-sanitize-coverage=stack-depth -D_GLIBCXX_ASSERTIONS)
-add_link_options(-fsanitize=fuzzer,address,undefined)
+# Shards' files also hold code that runs scans, which no parser reaches.
+add_link_options(-fsanitize=fuzzer,address,undefined LINKER:--unresolved-symbols=ignore-in-object-files)
 
 set(root ${PROJECT_SOURCE_DIR}/../..)
 file(GLOB sources CONFIGURE_DEPENDS
-  ${root}/host/io/*/*.cpp ${root}/host/core/*.cpp ${root}/kernels/adjacency/*.cpp ${root}/kernels/common/*.cpp)
+  ${root}/host/io/*/*.cpp ${root}/host/core/*.cpp ${root}/kernels/adjacency/*.cpp ${root}/kernels/common/*.cpp
+  ${root}/host/coexpress/read_*.cpp ${root}/host/coexpress/expression_layout.cpp ${root}/host/shards/*.cpp
+  ${root}/host/local/community_writer.cpp)
 add_library(readers STATIC ${sources} ${root}/tests/support/parser_checks.cpp)
 find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 target_include_directories(readers SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})

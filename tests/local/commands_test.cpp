@@ -85,7 +85,7 @@ TEST_F(LocalCommands, TakeSeedsFromFiles) {
 }
 
 TEST_F(LocalCommands, RefuseBadOptionsByName) {
-  expect_refused("local", "--seed hmmr", "did you mean HMMR?");
+  expect_refused("local", "--seed hmrm", "did you mean HMMR?");
   expect_refused("local", "--seed AUKRA", "did you mean AURKA?");
   expect_refused("local", "", "--seed");
   for (const std::string flag : {"--restart 0", "--restart nan", "--layer-change 1.5", "--walkers 0",

@@ -104,5 +104,6 @@ def test_coexpress(command, written, tmp_path):
     plain = stratawalk.coexpress(matrix)
     source, target, correlation = plain.edges[0]
     assert correlation == pytest.approx(matrix.loc[plain.genes[source]].corr(matrix.loc[plain.genes[target]]))
+    assert written(stratawalk.coexpress(matrix.T)) == written(plain)
     with pytest.raises(stratawalk.InputError, match="genes_in"):
-        stratawalk.coexpress(matrix.T)
+        stratawalk.coexpress(matrix.T.add_prefix("probe_"))

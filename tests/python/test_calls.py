@@ -84,7 +84,7 @@ def test_keywords_take_numpys_values_and_none(network, edges):
 def test_wrong_input_raises(network, edges, tmp_path):
     assert issubclass(InputError, ValueError)
     with pytest.raises(InputError, match="did you mean"):
-        network.local(network.nodes[0].swapcase())
+        network.local(network.nodes[0] + "?")
     with pytest.raises(InputError, match="no seed"):
         network.scan([])
     with pytest.raises(FileNotFoundError):

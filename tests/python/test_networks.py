@@ -121,14 +121,14 @@ def test_reading_keywords_are_the_flags(tmp_path, command, written):
     [
         ({"from": ["a", None], "to": ["b", "c"]}, "row 1 has no from"),
         ({"from": ["a"], "to": ["b"], "weight": [-1]}, 'from "a" to "b" has the weight -1; use weights'),
-        ({"from": ["a"], "to": ["b"], "weight": [np.nan]}, "weight nan"),
+        ({"from": ["a", "b"], "to": ["b", "c"], "weight": [1, np.nan]}, "weight nan"),
         ({"from": ["a"], "to": ["b"], "weight": ["high"]}, "not all numbers"),
-        ({0: ["a"], 1: ["b"], 2: [3]}, "may hold weights or layers"),
+        ({0: ["a", "b"], 1: ["b", "c"], 2: [1, 2]}, "may be layers, weights or neither"),
         ({"from": ["a\tb"], "to": ["b"]}, "holds a tab"),
         ({"from": [1], "to": ["1"]}, "two nodes are named"),
         ({"from": ["a"], "to": ["a"]}, "no edges"),
         ({"from": [], "to": []}, "no edges"),
-        ({"gene": ["a"]}, "name source="),
+        ({"gene": ["a"]}, "two columns of nodes"),
     ],
 )
 def test_a_wrong_table_is_refused(columns, message):

@@ -3,11 +3,16 @@
 #include <fmt/format.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <filesystem>
+#include <fstream>
 #include <map>
+#include <set>
 #include <stdexcept>
 
+#include "host/shards/checkpoint.hpp"
+#include "stratawalk/coexpress.hpp"
 #include "stratawalk/error.hpp"
 #include "stratawalk/read.hpp"
 #include "stratawalk/sets.hpp"
@@ -42,13 +47,16 @@ std::vector<std::string_view> target_names(const Network& network) {
   return names;
 }
 
+std::string scratch_path() {
+  return std::filesystem::temp_directory_path() / fmt::format("stratawalk-check-{}", getpid());
+}
+
 void check_round_trip(const ReadResult& read) {
-  const std::string path =
-      std::filesystem::temp_directory_path() / fmt::format("stratawalk-check-{}", getpid());
+  const std::string path = scratch_path();
   OutputFile file(path);
   write_edge_list(read, file);
   file.commit();
-  const Network back = read_network({path}, {.threads = 1}).network;
+  const Network back = read_network({path}, {.threads = 1, .lost_names = {{"", LostNames::keep}}}).network;
   std::filesystem::remove(path);
   if (connected_names(back) != connected_names(read.network) || back.state_arcs != read.network.state_arcs ||
       back.state_layer != read.network.state_layer || target_names(back) != target_names(read.network) ||
@@ -75,17 +83,76 @@ ReadResult read_as(std::string_view parser, const std::string& path) {
   return read_network({path}, options);
 }
 
+const Network& small_network() {
+  static const Network kNetwork = make_network({"p", "q", "r", "1", "a b"}, {{"x", {{0, 1}}, {}}}, 1);
+  return kNetwork;
+}
+
+bool has_members(const std::vector<NamedSet>& sets) {
+  for (const NamedSet& set : sets) {
+    if (std::set(set.members.begin(), set.members.end()).size() != set.members.size())
+      throw std::logic_error("a set has a member twice");
+  }
+  return !sets.empty();
+}
+
+bool reads_expression(const std::string& path) {
+  const ExpressionMatrix matrix = read_expression(path, {.gene_column = "", .threads = 1});
+  if (matrix.values.size() != matrix.genes.size() * matrix.samples.size())
+    throw std::logic_error("the matrix is not whole");
+  return !matrix.values.empty();
+}
+
+bool reads_sample_sheet(const std::string& path) {
+  const std::vector<std::string> samples = {"a", "b", "c", "d"};
+  for (const Covariate& covariate : read_covariates(path, samples)) {
+    if (covariate.numbers.size() + covariate.groups.size() != samples.size())
+      throw std::logic_error("a covariate lacks a sample");
+  }
+  return true;
+}
+
+// Random bytes fail a record's checksum, so the input is its records, each after a byte with its length.
+bool reads_checkpoint(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string heading, bytes;
+  std::getline(file, heading);
+  bytes = heading + '\n';
+  for (char size = 0; file.get(size);) {
+    std::string record(static_cast<unsigned char>(size), '\0');
+    file.read(record.data(), std::ssize(record));
+    const std::uint64_t length = record.size();
+    const std::uint64_t sum = crc32_z(0, reinterpret_cast<const Bytef*>(record.data()), length);
+    bytes.append(reinterpret_cast<const char*>(&length), sizeof length);
+    bytes.append(reinterpret_cast<const char*>(&sum), sizeof sum).append(record);
+  }
+  const std::string output = scratch_path() + ".gmt";
+  const std::string said = write_finished(MemoryFile(bytes).path(), output, nullptr);
+  return std::filesystem::remove(output) && !said.empty();
+}
+
+const std::map<std::string_view, bool (*)(const std::string&)> kOtherParsers = {
+    {"sets", [](const std::string& path) { return has_members(read_sets(path)); }},
+    {"seeds", [](const std::string& path) { return has_members(read_seeds(path, small_network())); }},
+    {"found",
+     [](const std::string& path) {
+       kind_of(path);
+       return has_members(
+           SetReader{}
+               .read_compared(path, SetUse::communities, {std::vector<NamedSet>{{"x", {"p", "q"}}}})
+               .found);
+     }},
+    {"expression", reads_expression},
+    {"samples", reads_sample_sheet},
+    {"checkpoint", reads_checkpoint}};
+
 }  // namespace
 
 bool check_parser(std::string_view parser, std::string_view bytes) {
   const MemoryFile file(bytes);
   ReadResult read;
   try {
-    if (parser == "sets") return !read_sets(file.path()).empty();
-    if (parser == "seeds") {
-      static const Network kNetwork = make_network({"p", "q", "r", "1", "a b"}, {{"x", {{0, 1}}, {}}}, 1);
-      return !read_seeds(file.path(), kNetwork).empty();
-    }
+    if (kOtherParsers.contains(parser)) return kOtherParsers.at(parser)(file.path());
     read = read_as(parser, file.path());
   } catch (const InputError&) {
     return false;

@@ -1,6 +1,5 @@
 #include "commands.hpp"
-#include "console.hpp"
-#include "flags.hpp"
+#include "network_flags.hpp"
 #include "stratawalk/coexpress.hpp"
 
 namespace stratawalk::cli {
@@ -13,6 +12,7 @@ struct CoexpressFlags {
   std::string matrix;
   std::string sample_sheet;
   std::vector<std::string> covariates;
+  std::vector<std::string> columns;
 };
 
 void run_coexpress(CoexpressFlags& flags) {
@@ -23,6 +23,8 @@ void run_coexpress(CoexpressFlags& flags) {
   std::vector<std::string> inputs = options.maps;
   inputs.insert(inputs.end(), {flags.matrix, flags.sample_sheet});
   OutputFile file(flags.common.output, inputs);
+  options.map_columns = flags.reading.columns = column_roles(flags.columns, inputs);
+  check_roles(options.map_columns, {{TableKind::matrix, {flags.matrix}}, {TableKind::map, options.maps}});
   flags.reading.threads = flags.common.run.threads;
   ExpressionMatrix matrix = read_expression(flags.matrix, flags.reading);
   if (!flags.sample_sheet.empty()) {
@@ -51,6 +53,8 @@ void add_coexpress(CLI::App& app) {
   command.option_defaults()->group("Reading");
   add_list(command, "--map", flags->options.maps, "FILE",
            "Rename genes as the other layers name them; repeatable");
+  add_list(command, "--columns", flags->columns, "[FILE:]ROLES",
+           "As gene=symbol,samples=4 or skip=length; for a map, from=1,to=3");
   CLI::Option* sheet = command
                            .add_option("--covariates", flags->sample_sheet,
                                        "A table of samples whose columns are regressed out")

@@ -3,7 +3,6 @@
 #include "commands.hpp"
 #include "network_flags.hpp"
 #include "report_flags.hpp"
-#include "set_files.hpp"
 #include "stratawalk/complexes.hpp"
 
 namespace stratawalk::cli {
@@ -18,11 +17,11 @@ struct ComplexFlags {
   std::vector<std::string> candidates;
   bool genetic = false;
 
-  std::vector<std::string> inputs() const {
-    std::vector<std::string> files = network.inputs();
+  std::vector<std::string> set_files(std::vector<std::string> files = {}) const {
     for (const auto* more : {&known, &candidates}) files.insert(files.end(), more->begin(), more->end());
     return files;
   }
+  std::vector<std::string> inputs() const { return set_files(network.inputs()); }
 };
 
 RunRecord record_of(const ComplexFlags& flags) {
@@ -66,7 +65,8 @@ void run_complexes(ComplexFlags& flags) {
   const std::vector<std::string> inputs = flags.report.with_sets(flags.inputs());
   OutputFile file(flags.common.output, inputs);
   ReportFile report(flags.report, flags.common, inputs);
-  Network network = load_network(flags.network, flags.common, console);
+  RunInputs read(flags.network, flags.common, console, flags.report.with_sets(flags.set_files()));
+  Network& network = read.network;
   if (!flags.genetic && flags.network.layers.empty()) {
     const std::size_t edges = network.edge_count();
     const std::vector<std::string> removed = remove_genetic_layers(network);
@@ -76,9 +76,9 @@ void run_complexes(ComplexFlags& flags) {
     }
   }
   ComplexOptions& options = flags.options;
-  options.known = read_set_files(flags.known, &network, console);
-  options.candidates = read_set_files(flags.candidates, &network, console);
-  report.read_sets(network, console);
+  options.known = read.references(flags.known);
+  options.candidates = read.references(flags.candidates);
+  report.read_sets(read);
   RunOptions run = flags.common.run;
   console.watch(run);
   const ComplexResult result = find_complexes(network, options, run);

@@ -2,7 +2,6 @@
 
 #include "commands.hpp"
 #include "network_flags.hpp"
-#include "set_files.hpp"
 #include "stratawalk/enrich.hpp"
 
 namespace stratawalk::cli {
@@ -32,22 +31,23 @@ void run_enrich(EnrichFlags& flags) {
   Console console(flags.common.quiet);
   const RunRecord record = record_of(flags);
   OutputFile file(flags.common.output, record.inputs);
-  std::optional<Network> network;
-  if (!flags.network.paths.empty()) network = load_network(flags.network, flags.common, console);
-  const std::vector<NamedSet> found = read_communities(flags.found, network ? &*network : nullptr);
-  const std::vector<NamedSet> sets = read_set_files(flags.sets, network ? &*network : nullptr, console);
-  std::vector<std::string> background;
-  if (network) background = background_of(*network);
-  if (!flags.background.empty()) background = read_gene_list(flags.background, sets);
+  std::vector<std::string> set_files = flags.sets;
+  set_files.insert(set_files.end(), {flags.found, flags.background});
+  const RunInputs read(flags.network, flags.common, console, set_files);
+  ComparedSets sets = read.sets.read_compared(
+      flags.found, SetUse::communities, {flags.sets.begin(), flags.sets.end()},
+      flags.background.empty() ? std::nullopt : std::optional<SetSource>(flags.background));
+  if (read.sets.network != nullptr) sets.background = background_of(read.network);
 
   console.watch(flags.common.run);
-  const EnrichResult result = enrich(found, sets, std::move(background), flags.options, flags.common.run);
+  const EnrichResult result =
+      enrich(sets.found, sets.reference, std::move(sets.background), flags.options, flags.common.run);
   write_enrichment(file, format, result, record, flags.common.run.threads);
   file.commit();
   for (const std::string& warning : result.warnings) console.warn(warning);
   console.finish(fmt::format(
       "{} results with q up to {}, from {} communities and {} sets in a background of {}", result.rows.size(),
-      flags.options.max_q, found.size(), result.sets.size(), result.background.size()));
+      flags.options.max_q, sets.found.size(), result.sets.size(), result.background.size()));
 }
 
 }  // namespace

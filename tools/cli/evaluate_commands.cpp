@@ -34,20 +34,16 @@ void run_evaluate(EvaluateFlags& flags) {
   record.inputs.insert(record.inputs.begin(), {flags.found, flags.reference});
   describe(options).record(record);
   OutputFile file(flags.common.output, record.inputs);
-  std::optional<Network> loaded;
-  if (!flags.network.paths.empty()) loaded = load_network(flags.network, flags.common, console);
-  const Network* network = loaded ? &*loaded : nullptr;
-  const std::vector<NamedSet> found = read_found(flags.found, network);
-  const std::vector<NamedSet> reference =
-      loaded ? read_sets(flags.reference, *loaded) : read_sets(flags.reference);
-  const Evaluation evaluation = evaluate(found, reference, network, options);
+  const RunInputs read(flags.network, flags.common, console, {flags.found, flags.reference});
+  const ComparedSets sets = read.sets.read_compared(flags.found, SetUse::found, {flags.reference});
+  const Evaluation evaluation = evaluate(sets.found, sets.reference, read.sets.network, options);
   for (const std::string& warning : evaluation.warnings) console.warn(warning);
   write_evaluation(file, format, evaluation, flags.per_set, record);
   file.commit();
   console.finish(fmt::format("scored {} of {} {} against {} of {} reference sets", evaluation.found,
-                             found.size(),
+                             sets.found.size(),
                              evaluation.protocol == Protocol::seeds ? "seed communities" : "found sets",
-                             evaluation.references.size(), reference.size()));
+                             evaluation.references.size(), sets.reference.size()));
 }
 
 void run_validate(ValidateFlags& flags) {
@@ -59,12 +55,11 @@ void run_validate(ValidateFlags& flags) {
   record.inputs.push_back(flags.seeds);
   record_validation(options, record);
   OutputFile file(flags.common.output, record.inputs);
-  const Network network = load_network(flags.network, flags.common, console);
-  const MatchedSeeds matched = match_seeds(network, read_seeds(flags.seeds, network), flags.seeds);
-  if (!matched.warning.empty()) console.warn(matched.warning);
+  const RunInputs read(flags.network, flags.common, console, {flags.seeds});
+  const std::vector<SeedSet> seeds = read.seeds(flags.seeds);
 
   console.watch(flags.common.run);
-  const Validation validation = validate(network, matched.sets, options, flags.common.run);
+  const Validation validation = validate(read.network, seeds, options, flags.common.run);
   for (const std::string& warning : validation.warnings) console.warn(warning);
   write_validation(file, format, validation, record);
   file.commit();
@@ -88,7 +83,8 @@ void add_evaluate(CLI::App& app) {
   command.add_flag("--per-set", flags->per_set, "Give each reference set's scores");
   add_reading_flags(command, flags->network);
   for (CLI::Option* option : command.get_options()) {
-    if (option->get_group() == "Reading") option->needs(network);
+    const bool is_for_sets_too = option->check_lname("map") || option->check_lname("columns");
+    if (option->get_group() == "Reading" && !is_for_sets_too) option->needs(network);
   }
   add_output_flags(command, flags->common, kTableFormats);
   add_json_flag(command, flags->common);

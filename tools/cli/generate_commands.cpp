@@ -74,7 +74,7 @@ void add_generate_layers(CLI::App& generate) {
     flags->options.check();
     Console console(flags->common.quiet);
     OutputFile file(flags->common.output, flags->network.inputs());
-    const Network multiplex = simulate_multiplex(load_network(flags->network, flags->common, console),
+    const Network multiplex = simulate_multiplex(RunInputs(flags->network, flags->common, console).network,
                                                  flags->options, flags->common.run);
     write_network(multiplex, flags->common, file);
     file.commit();

@@ -46,8 +46,9 @@ void run_hidden(HiddenFlags& flags) {
   const std::vector<std::string> inputs = flags.report.with_sets(flags.network.inputs());
   OutputFile file(flags.common.output, inputs);
   ReportFile report(flags.report, flags.common, inputs);
-  const Network network = load_network(flags.network, flags.common, console);
-  report.read_sets(network, console);
+  const RunInputs read(flags.network, flags.common, console, flags.report.sets);
+  const Network& network = read.network;
+  report.read_sets(read);
   RunOptions run = flags.common.run;
   console.watch(run);
   const HiddenResult result = find_hidden(network, flags.options, run);

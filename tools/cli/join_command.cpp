@@ -18,7 +18,7 @@ void run_join(const JoinFlags& flags) {
   std::optional<Network> network;
   if (!flags.network.paths.empty()) {
     const OutputFile refuses_inputs(flags.common.output, flags.network.inputs());
-    network = load_network(flags.network, flags.common, console);
+    network = RunInputs(flags.network, flags.common, console).network;
   }
   const std::string warning = join_shards(flags.paths, flags.common.output, network ? &*network : nullptr);
   if (!warning.empty()) console.warn(warning);

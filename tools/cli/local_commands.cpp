@@ -53,13 +53,14 @@ RunRecord record_of(const std::string& command, const LocalFlags& flags) {
   return record;
 }
 
-std::vector<SeedSet> choose_seeds(const LocalFlags& flags, bool as_one, const Network& network,
-                                  Console& console) {
-  if (!flags.seed_names.empty()) return {seed_set(network, flags.seed_names)};
-  if (flags.seed_file.empty()) return every_seed(network);
-  const MatchedSeeds matched = match_seeds(network, read_seeds(flags.seed_file, network), flags.seed_file);
-  if (!matched.warning.empty()) console.warn(matched.warning);
-  return as_one ? std::vector{join_seeds(network, matched.sets, flags.seed_file)} : matched.sets;
+std::vector<SeedSet> choose_seeds(const LocalFlags& flags, bool as_one, const RunInputs& read) {
+  if (!flags.seed_names.empty()) {
+    const std::vector<NamedSet> typed = {{"", flags.seed_names}};
+    return {seed_set(read.network, read.sets.read(typed, SetUse::seeds)[0].members)};
+  }
+  if (flags.seed_file.empty()) return every_seed(read.network);
+  const std::vector<SeedSet> sets = read.seeds(flags.seed_file);
+  return as_one ? std::vector{join_seeds(read.network, sets, flags.seed_file)} : sets;
 }
 
 std::string summary_of(const ScanReport& report) {
@@ -87,12 +88,12 @@ void find_communities(const std::string& command, LocalFlags& flags) {
   flags.file.on_note = [&](std::string_view note) { console.say(note); };
   ScanFile file(flags.file, inputs);
   ReportFile report(flags.report, flags.common, inputs);
-  const Network network = load_network(flags.network, flags.common, console);
-  const std::vector<SeedSet> seeds = choose_seeds(flags, command == "local", network, console);
-  report.read_sets(network, console);
+  const RunInputs read(flags.network, flags.common, console, flags.report.with_sets({flags.seed_file}));
+  const std::vector<SeedSet> seeds = choose_seeds(flags, command == "local", read);
+  report.read_sets(read);
 
   console.watch(flags.common.run);
-  LocalModel model(network, flags.model, flags.common.run);
+  LocalModel model(read.network, flags.model, flags.common.run);
   const RunRecord record = record_of(command, flags);
   std::vector<Community> kept;
   std::size_t members = 0;

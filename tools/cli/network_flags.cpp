@@ -21,9 +21,12 @@ constexpr ReadingFlag kReadingFlags[] = {
     {"weights", &NetworkFlags::weights, "[FILE:]use|ignore|abs", "What to do with weights"},
     {"where", &NetworkFlags::filters, "[FILE:]COLUMN=VALUE", "Keep only such rows, as in organism=9606"},
     {"layers", &NetworkFlags::layers, "NAME,...", "Keep only these layers"},
-    {"map", &NetworkFlags::maps, "FILE", "Rename nodes: two columns, STRING's info or aliases, or BioMart"},
+    {"map", &NetworkFlags::maps, "FILE",
+     "Rename genes: two columns, or a table of HGNC, NCBI, BioMart or STRING"},
     {"columns", &NetworkFlags::columns, "[FILE:]ROLES",
-     "In order, as source,target,-,layer; or by name, as weight=cor"},
+     "In order, as source,target,-,layer; or by name, as weight=cor or gene=symbol"},
+    {"lost-names", &NetworkFlags::lost_names, "[FILE:]refuse|drop|keep",
+     "What to do with a node such as NA or 1-Mar"},
     {"input-format", &NetworkFlags::formats, "[FILE:]FORMAT",
      "table, matrix, sif, pajek, mpx, mtx, gml or graphml"},
 };
@@ -56,14 +59,28 @@ std::vector<std::string> NetworkFlags::inputs() const {
   return files;
 }
 
-ReadOptions NetworkFlags::options(int threads) const {
+ColumnRoles column_roles(const std::vector<std::string>& typed, const std::vector<std::string>& files) {
+  ColumnRoles roles;
+  for (const std::string& text : typed) roles.push_back(split_file(text, files, false));
+  return roles;
+}
+
+ReadOptions NetworkFlags::options(int threads, const std::vector<std::string>& others) const {
   ReadOptions options;
   options.maps = maps;
   options.threads = threads;
+  options.set_files = others;
+  std::erase(options.set_files, "");
   for (const std::string& list : layers) {
     for (std::string& name : CLI::detail::split(list, ',')) options.layers.push_back(CLI::detail::trim(name));
   }
-  for (const std::string& text : columns) options.columns.push_back(split_file(text, paths, false));
+  std::vector<std::string> files = inputs();
+  files.insert(files.end(), others.begin(), others.end());
+  options.columns = column_roles(columns, files);
+  for (const std::string& text : lost_names) {
+    const ForFile<std::string> parts = split_file(text, paths, false);
+    options.lost_names.push_back({parts.file, choose(choices_of(LostNames{}), parts.value, "lost_names")});
+  }
   for (const std::string& text : min_weights) {
     const ForFile<std::string> parts = split_file(text, paths, false);
     const std::optional<double> weight = parse_decimal<double>(parts.value);
@@ -114,15 +131,35 @@ void add_reading_flags(CLI::App& app, NetworkFlags& flags) {
   }
 }
 
-ReadResult load_with_report(const NetworkFlags& flags, const CommonFlags& common, Console& console) {
-  ReadResult result = read_network(flags.paths, flags.options(common.run.threads));
-  console.say(result.report.summary());
-  for (const std::string& warning : result.report.warnings) console.warn(warning);
-  return result;
+RunInputs::RunInputs(const NetworkFlags& flags, const CommonFlags& common, Console& console,
+                     const std::vector<std::string>& others) {
+  const ReadOptions options = flags.options(common.run.threads, others);
+  sets.columns = options.columns;
+  sets.on_note = [&console](const std::string& line) { console.say(line); };
+  sets.on_warning = [&console](const std::string& line) { console.warn(line); };
+  if (flags.paths.empty()) {
+    check_roles(options.columns, {{TableKind::sets, others}, {TableKind::map, options.maps}});
+    sets.map = NameMap(options.maps, options.columns);
+    return;
+  }
+  ReadResult read = read_network(flags.paths, options);
+  report = std::move(read.report);
+  network = std::move(read.network);
+  sets.network = &network;
+  sets.map = std::move(read.names);
+  console.say(report.summary());
+  for (const std::string& warning : report.warnings) console.warn(warning);
 }
 
-Network load_network(const NetworkFlags& flags, const CommonFlags& common, Console& console) {
-  return load_with_report(flags, common, console).network;
+std::vector<SeedSet> RunInputs::seeds(const std::string& path) const {
+  MatchedSeeds matched = match_seeds(network, sets.read(path, SetUse::seeds), path);
+  if (!matched.note.empty()) sets.on_note(matched.note);
+  if (!matched.warning.empty()) sets.on_warning(matched.warning);
+  return std::move(matched.sets);
+}
+
+std::vector<NamedSet> RunInputs::references(const std::vector<std::string>& paths) const {
+  return sets.read_references({paths.begin(), paths.end()});
 }
 
 RunRecord run_record(std::string command, const NetworkFlags& flags, const CommonFlags& common) {

@@ -7,6 +7,7 @@
 #include "console.hpp"
 #include "flags.hpp"
 #include "stratawalk/read.hpp"
+#include "stratawalk/seeds.hpp"
 
 namespace stratawalk::cli {
 
@@ -20,19 +21,37 @@ struct NetworkFlags {
   std::vector<std::string> layers;
   std::vector<std::string> maps;
   std::vector<std::string> formats;
+  std::vector<std::string> lost_names;
 
   /// Every file that is read.
   std::vector<std::string> inputs() const;
-  ReadOptions options(int threads) const;
+  /// `others` are the command's other files, which --columns may name too.
+  ReadOptions options(int threads, const std::vector<std::string>& others = {}) const;
 };
+
+/// The values of --columns, for a command that reads these files.
+ColumnRoles column_roles(const std::vector<std::string>& typed, const std::vector<std::string>& files);
 
 void add_network_flags(CLI::App& app, NetworkFlags& flags);
 /// The same without NETWORK, for a command that takes its files by a flag.
 void add_reading_flags(CLI::App& app, NetworkFlags& flags);
 
-/// Reads the network, and says in one line how.
-ReadResult load_with_report(const NetworkFlags& flags, const CommonFlags& common, Console& console);
-Network load_network(const NetworkFlags& flags, const CommonFlags& common, Console& console);
+/// A run's network, if its flags name one, and the reader of its seeds and sets.
+class RunInputs {
+ public:
+  /// Reads the network and the maps, and says in one line how. `others` are the files that `sets` will read.
+  RunInputs(const NetworkFlags& flags, const CommonFlags& common, Console& console,
+            const std::vector<std::string>& others = {});
+  RunInputs(const RunInputs&) = delete;
+
+  /// Those of a file that are in the network.
+  std::vector<SeedSet> seeds(const std::string& path) const;
+  std::vector<NamedSet> references(const std::vector<std::string>& paths) const;
+
+  ReadReport report;
+  Network network;
+  SetReader sets;
+};
 
 /// A record of the inputs, the reading options and the random seed, to which a command adds its own.
 RunRecord run_record(std::string command, const NetworkFlags& flags, const CommonFlags& common);

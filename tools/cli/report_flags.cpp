@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "set_files.hpp"
 #include "stratawalk/enrich.hpp"
 #include "stratawalk/error.hpp"
 
@@ -37,10 +36,10 @@ ReportFile::ReportFile(const ReportFlags& flags, const CommonFlags& common,
   options_.threads = common.run.threads;
 }
 
-void ReportFile::read_sets(const Network& network, Console& console) {
-  options_.sets = read_set_files(flags_.sets, &network, console);
+void ReportFile::read_sets(const RunInputs& read) {
+  options_.sets = read.references(flags_.sets);
   if (!options_.sets.empty())
-    enrich({}, options_.sets, background_of(network));  // Refuses other identifiers.
+    enrich({}, options_.sets, background_of(read.network));  // Refuses other identifiers.
 }
 
 void ReportFile::write(const RunRecord& record,

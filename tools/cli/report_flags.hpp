@@ -3,8 +3,7 @@
 
 #include <functional>
 
-#include "console.hpp"
-#include "flags.hpp"
+#include "network_flags.hpp"
 #include "stratawalk/report.hpp"
 
 namespace stratawalk::cli {
@@ -25,7 +24,7 @@ class ReportFile {
   ReportFile(const ReportFlags& flags, const CommonFlags& common, std::span<const std::string> inputs);
 
   bool wanted() const { return file_.has_value(); }
-  void read_sets(const Network& network, Console& console);
+  void read_sets(const RunInputs& read);
   /// Call it once the result is committed, so that a page that is too large loses nothing.
   void write(const RunRecord& record, const std::function<std::string(const ReportOptions&)>& make_page);
 

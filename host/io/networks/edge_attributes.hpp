@@ -23,6 +23,9 @@ class AttributedEdges {
 
   Dropped& dropped() { return sink_.dropped; }
 
+  /// Otherwise, a layer's edges must all have a weight, or all lack one.
+  bool weighs_one_by_default = false;
+
  private:
   // Of an edge's attributes that could serve, the one with the lowest rank does.
   static constexpr int kUnranked = 100;
@@ -30,6 +33,7 @@ class AttributedEdges {
     int weight_rank = kUnranked;
     int layer_rank = kUnranked;
     std::vector<std::size_t> filters;
+    std::string name;
     bool gave_weight = false;
     bool gave_layer = false;
   };
@@ -39,10 +43,12 @@ class AttributedEdges {
   };
   Use& use_of(std::string_view name);
   void forget_edges();
+  void check_like_others(const Use* weight, std::string_view layer, std::uint64_t line);
 
   FileReading& file_;
   EdgeSink sink_;
   std::map<std::string, Use, std::less<>> uses_;
+  std::map<std::string, const Use*, std::less<>> weight_of_layer_;
   Pick weight_;
   Pick layer_;
   std::vector<std::string> filter_columns_;

@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 
 #include "host/core/words.hpp"
+#include "host/io/networks/formats.hpp"
 #include "host/io/networks/read_network.hpp"
 #include "host/io/networks/selection.hpp"
-#include "host/io/text/column_names.hpp"
+#include "host/io/networks/table_layout.hpp"
 
 namespace stratawalk {
 namespace {
@@ -79,26 +80,31 @@ ReadResult read_tables(const std::vector<EdgeTable>& tables, const ReadOptions& 
   std::ranges::transform(tables, names.begin(), &EdgeTable::name);
   const std::vector<FileSettings> settings = settings_of(names, options);
   std::vector<FileEdges> files(tables.size());
-  for (std::size_t index = 0; index < tables.size(); ++index)
-    files[index] = edges_of(tables[index], settings[index].weights);
+  for (std::size_t index = 0; index < tables.size(); ++index) {
+    const EdgeTable& table = tables[index];
+    files[index] = table.text ? read_file({table.name, *table.text}, settings[index])
+                              : edges_of(table, settings[index].weights);
+  }
   return build_network(std::move(files), settings, options);
 }
 
-EdgeColumns usual_columns(std::span<const std::string> header) {
-  EdgeColumns columns{node_columns(header), weight_column(header), layer_column(header), {}};
-  if (const auto system = find_column(header, "Experimental System Type")) {
-    columns.layer = system;
-    columns.weight.reset();  // BioGRID's scores are few, and on each study's own scale.
-  }
-  std::vector<std::size_t> free;
-  for (std::size_t column = 0; column < header.size(); ++column) {
-    // pandas gives that heading to a file's row names.
-    if (column == columns.weight || column == columns.layer || header[column] == "Unnamed: 0") continue;
-    free.push_back(column);
-    if (!is_annotation(header[column])) columns.unknown.push_back(column);
-  }
-  if (!columns.ends && free.size() >= 2) columns.ends = {free[0], free[1]};
-  return columns;
+EdgeColumns edge_columns(const Input& top, const ColumnRoles& roles) {
+  FileSettings settings;
+  settings.columns = ColumnChoice::of(roles, top.path, TableKind::network);
+  const TextInput input(top);
+  TableHead head = network_head(input, settings);
+  const bool is_edge_table =
+      !head.data.empty() && (head.dialect == nullptr || head.dialect->kind == TableKind::network);
+  if (!is_edge_table || (settings.columns.columns.empty() && is_matrix(head))) return {};
+  const TableLayout layout = lay_out_table(head, settings);
+  return {layout.source, layout.target, layout.weight, layout.layer,
+          layout.cells == Dialect::Cells::plain && layout.open == TableLayout::Open::nothing &&
+              !layout.is_muxviz};
+}
+
+std::optional<std::size_t> usual_attribute(std::span<const std::string> names, bool of_layers) {
+  const Columns found = find_headings(names, of_layers ? kLayerHeadings : kWeightHeadings);
+  return found.empty() ? std::nullopt : std::optional(found[0]);
 }
 
 }  // namespace stratawalk

@@ -42,9 +42,9 @@ void FileEdges::prune_names() {
   }
 }
 
-FileReading::FileReading(const std::string& path, const FileSettings& user_settings)
-    : input(path), settings(user_settings) {
-  result.report.path = path;
+FileReading::FileReading(const Input& from, const FileSettings& user_settings)
+    : input(from), settings(user_settings) {
+  result.report.path = from.path;
 }
 
 void FileReading::warn(std::string_view text) {
@@ -55,6 +55,12 @@ NodeId FileReading::add_node(std::string_view name, std::uint64_t line) {
   const NodeId node = nodes->add(name);
   if (node == NameTable::kRefused) refuse_name(input, line, "node", name);
   return node;
+}
+
+void FileReading::add_numbered_nodes(std::uint64_t count) {
+  constexpr std::uint64_t kMostUnlisted = 100'000;
+  if (count > nodes->size() + kMostUnlisted) return;
+  for (std::uint64_t number = 1; nodes->size() < count; ++number) nodes->add(std::to_string(number));
 }
 
 std::uint64_t FileReading::declared_count(std::string_view text, std::uint64_t most, std::string_view what,

@@ -24,6 +24,8 @@ struct FileSettings {
   WeightRule weights;
   bool weights_expected = false;  ///< The user spoke of this very file's weights.
   std::vector<RowFilter> filters;
+  LostNames lost_names = LostNames::refuse;
+  bool only_file = true;
   int threads = 1;
 };
 
@@ -31,6 +33,7 @@ struct FileSettings {
 struct FileEdges {
   std::vector<std::string> names;
   bool names_repeat = false;
+  bool is_curated = false;         ///< A database wrote it, so `NA` is the gene of that name.
   std::vector<LayerEdges> layers;  ///< One without a name is the file's own. Filters may have emptied some.
   FileReport report;
   std::vector<std::string> warnings;
@@ -44,13 +47,15 @@ struct FileEdges {
 };
 
 struct FileReading {
-  FileReading(const std::string& path, const FileSettings& user_settings);
+  FileReading(const Input& from, const FileSettings& user_settings);
 
   void note(std::string_view text) { result.report.notes.emplace_back(text); }
   void warn(std::string_view text);
   /// Adds a node that may have no edge.
   NodeId add_node(std::string_view name, std::uint64_t line);
-  /// Refuses a header's count that is no number or is past `most`. Nothing is allocated by such a count.
+  /// Adds nodes numbered from 1 until there are `count`, unless that is too many to take a header's word for.
+  void add_numbered_nodes(std::uint64_t count);
+  /// Refuses a header's count that is no number or is past `most`.
   std::uint64_t declared_count(std::string_view text, std::uint64_t most, std::string_view what,
                                std::uint64_t line) const;
   /// The name of a node given by its number, which must lie from `least` to `most`.

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "host/io/text/column_names.hpp"
+#include "host/io/tables/set_file.hpp"
 
 namespace stratawalk::reading {
 namespace {
@@ -25,6 +25,7 @@ std::optional<InputFormat> marked_format(const TextInput& input) {
   if (start.starts_with("version https://git-lfs")) {
     input.fail("this is a Git LFS pointer, not the data; fetch the file with git lfs pull");
   }
+  if (input.has_extension(".lgl")) input.fail("LGL is not read; save the network as NCOL, GML or GraphML");
   for (int lines = 0; !text.empty() && lines < kLinesTried; ++lines) {
     const std::string line = lowered(trimmed(take_line(text)).substr(0, 100));
     const std::string_view word = std::string_view(line).substr(0, line.find_first_of(" \t[,"));
@@ -51,15 +52,41 @@ std::optional<InputFormat> marked_format(const TextInput& input) {
   return std::nullopt;
 }
 
+// In a network of small letters, `a b` is an edge.
+bool is_small_letters(const SavedRow& row) {
+  return row.fields.size() < 4 && matches("[a-z]", row.at(0)) && matches("[a-z]", row.at(1));
+}
+
+Headings names_edge_columns(std::span<const SavedRow> rows, std::size_t /*width*/) {
+  const Header names = rows[0].fields;
+  if (has_number(rows[0])) return Headings::no;
+  const std::optional<ColumnPair> ends = node_columns(names);
+  if (!ends) return names_nodes(names[0]) && names_nodes(rows[0].at(1)) ? Headings::perhaps : Headings::no;
+  if (matches("source|from", plain_word(names[ends->first])) ||
+      !find_headings(names, kWeightHeadings).empty())
+    return Headings::surely;
+  const bool letters = is_small_letters(rows[0]) && is_small_letters(rows[rows.size() > 1 ? 1 : 0]);
+  return letters && find_headings(names, kLayerHeadings).empty() ? Headings::no : Headings::perhaps;
+}
+
+bool is_of_another_kind(const TableHead& head) {
+  return head.dialect != nullptr && head.dialect->kind != TableKind::network &&
+         !node_columns(head.header.fields);
+}
+
 void read_rows(FileReading& file, std::optional<InputFormat> format) {
-  TableHead head(file.input, file.settings.columns);
-  if (!format && file.settings.columns.empty()) {
-    // SIF has no header, but Pathway Commons and some scripts write one.
-    const bool named_sif = file.input.has_extension(".sif") &&
-                           (!node_columns(head.header.fields) || head.header.at(0).size() <= 2);
-    if (named_sif || is_sif(head)) format = InputFormat::sif;
-    if (!format && is_matrix(head, file.input.head_is_all())) format = InputFormat::matrix;
+  TableHead head = network_head(file.input, file.settings);
+  if (!format && file.settings.columns.columns.empty()) {
+    if (is_of_another_kind(head)) {
+      file.input.fail(
+          fmt::format("this is no network, but {}; if two of its columns are nodes all the same, "
+                      "name them with ‹columns› source=1,target=2",
+                      head.dialect->name));
+    }
+    if (is_sif(head)) format = InputFormat::sif;
+    if (!format && is_matrix(head)) format = InputFormat::matrix;
   }
+  if (head.dialect != nullptr && head.dialect->kind != TableKind::network) head.dialect = nullptr;
   if (format == InputFormat::sif) return read_sif(file);
   if (head.data.empty()) {
     file.input.fail(head.header.fields.empty()
@@ -75,8 +102,16 @@ void read_rows(FileReading& file, std::optional<InputFormat> format) {
 
 }  // namespace
 
-FileEdges read_file(const std::string& path, const FileSettings& settings) {
-  FileReading file(path, settings);
+TableHead network_head(const TextInput& input, const FileSettings& settings) {
+  return {input,
+          {.kind = TableKind::network,
+           .names_columns = names_edge_columns,
+           .choice = settings.columns,
+           .only_file = settings.only_file}};
+}
+
+FileEdges read_file(const Input& input, const FileSettings& settings) {
+  FileReading file(input, settings);
   const std::optional<InputFormat> format = settings.format ? settings.format : marked_format(file.input);
   switch (format.value_or(InputFormat::table)) {
     case InputFormat::pajek:
@@ -107,3 +142,21 @@ FileEdges read_file(const std::string& path, const FileSettings& settings) {
 }
 
 }  // namespace stratawalk::reading
+
+stratawalk::TableKind stratawalk::kind_of(const std::string& path, const ReadOptions& options) {
+  using namespace reading;
+  const ForFile<std::string>* const roles = setting_for(options.columns, path);
+  if (setting_for(options.formats, path) != nullptr) return TableKind::network;
+  if (roles != nullptr && has_role_of(roles->value, TableKind::network)) return TableKind::network;
+  if (std::error_code error; !std::filesystem::is_regular_file(path, error)) return TableKind::network;
+  const TextInput input(path);
+  if (is_tool_output(input)) return TableKind::sets;
+  if (marked_format(input)) return TableKind::network;
+  const TableHead head = network_head(input, {});
+  if (is_of_another_kind(head)) return head.dialect->kind;
+  if (head.data.empty() || head.dialect != nullptr || node_columns(head.header.fields) || is_sif(head) ||
+      ends_in_dictionary(head.data[0]))
+    return TableKind::network;
+  if (is_matrix(head)) return is_expression(head) ? TableKind::matrix : TableKind::network;
+  return can_only_be_sets(input) ? TableKind::sets : TableKind::network;
+}

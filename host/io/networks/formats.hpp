@@ -6,9 +6,14 @@
 
 namespace stratawalk::reading {
 
+/// The top of a table that should be a network.
+TableHead network_head(const TextInput& input, const FileSettings& settings);
+
 void read_table(FileReading& file, TableHead head);
 
-bool is_matrix(const TableHead& head, bool is_all);
+bool is_matrix(const TableHead& head);
+/// Whether it has many columns of numbers, which are not named as its rows are.
+bool is_expression(const TableHead& head);
 void read_matrix(FileReading& file, TableHead head);
 
 bool is_sif(const TableHead& head);
@@ -21,6 +26,6 @@ void read_gml(FileReading& file);
 void read_xml(FileReading& file);
 
 /// Tells the format, and reads the file in it.
-FileEdges read_file(const std::string& path, const FileSettings& settings);
+FileEdges read_file(const Input& input, const FileSettings& settings);
 
 }  // namespace stratawalk::reading

@@ -7,7 +7,6 @@
 #include <numeric>
 
 #include "host/core/words.hpp"
-#include "host/io/tables/name_map.hpp"
 #include "kernels/common/parallel.hpp"
 #include "stratawalk/run.hpp"
 
@@ -74,7 +73,7 @@ void check_overlap(const std::vector<FileEdges>& files, const Numbers& numbers,
 }  // namespace
 
 std::vector<std::string> join_nodes(std::vector<FileEdges>& files, const ReadOptions& options,
-                                    ReadReport& report) {
+                                    ReadResult& result) {
   const int threads = thread_count(options.threads);
   for (FileEdges& file : files) {
     for (std::string& name : file.names) {
@@ -95,7 +94,9 @@ std::vector<std::string> join_nodes(std::vector<FileEdges>& files, const ReadOpt
     names = table.names(threads);
   }
   if (!options.maps.empty()) {
-    apply_maps(options.maps, names, report);
+    ReadReport& report = result.report;
+    result.names = NameMap(options.maps, options.columns, names);
+    report.map = result.names.rename_all(names, report.warnings);
     NameTable table;
     report.map->merged = renumber(numbers, table.add_all(names));
     names = table.names(threads);

@@ -10,6 +10,6 @@ namespace stratawalk::reading {
 /// Numbers the nodes of all files as one, after any maps, and returns their names.
 /// Refuses files that share no node.
 std::vector<std::string> join_nodes(std::vector<FileEdges>& files, const ReadOptions& options,
-                                    ReadReport& report);
+                                    ReadResult& result);
 
 }  // namespace stratawalk::reading

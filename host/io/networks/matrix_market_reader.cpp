@@ -22,6 +22,7 @@ class MatrixMarketReader {
                                                "file again, or correct the count",
                                                entries_, found));
     }
+    file_.add_numbered_nodes(size_);
     file_.close();
     file_.result.report.format = "Matrix Market";
   }

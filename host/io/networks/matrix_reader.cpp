@@ -4,8 +4,6 @@
 #include <unordered_map>
 
 #include "host/io/networks/formats.hpp"
-#include "host/io/text/column_names.hpp"
-#include "host/io/text/column_values.hpp"
 
 namespace stratawalk::reading {
 namespace {
@@ -26,7 +24,12 @@ bool is_cell(std::string_view text) {
 // A few cells may be wrong: such a matrix must be refused as one, not read as a table of edges.
 bool has_cells_from(std::span<const SavedRow> rows, std::size_t first) {
   constexpr std::size_t kRowsTried = 10;
-  return std::ranges::all_of(rows.first(std::min(rows.size(), kRowsTried)), [&](const SavedRow& row) {
+  rows = rows.first(std::min(rows.size(), kRowsTried));
+  for (std::size_t column = first; rows.size() > 1 && column < rows[0].fields.size(); ++column) {
+    if (std::ranges::none_of(rows, [&](const SavedRow& row) { return is_cell(row.at(column)); }))
+      return false;
+  }
+  return std::ranges::all_of(rows, [&](const SavedRow& row) {
     const auto cells = std::span(row.fields).subspan(std::min(first, row.fields.size()));
     return is_cell(row.at(first)) &&
            static_cast<std::size_t>(std::ranges::count_if(cells, is_cell)) >= cells.size() - cells.size() / 5;
@@ -80,8 +83,8 @@ class MatrixReader {
   }
 
   void read() {
-    file_.decimal_commas_expected = head_.dialect.separator == ';';
-    for_each_row(file_.input, head_.dialect, [&](Fields fields, std::uint64_t line) {
+    file_.decimal_commas_expected = head_.syntax.separator == ';';
+    for_each_row(file_.input, head_.syntax, [&](Fields fields, std::uint64_t line) {
       if (line >= head_.data[0].line) add_row(fields, line);
     });
     sink_.flush();
@@ -123,7 +126,7 @@ class MatrixReader {
     for (std::size_t column = 0; column < fields.size(); ++column) {
       const std::string_view cell = fields[column];
       // A triangle left blank or NA is the usual way to give each pair once.
-      if (cell == "0" || cell == "0.0" || cell == "NA" || cell.empty() || column == row) continue;
+      if (cell == "0" || cell == "0.0" || is_missing(cell) || column == row) continue;
       if (cell[0] == '0' && parse_number(cell) == 0.0) continue;
       if (!file_.settings.weights.needs_values() && parse_number(cell).value_or(0) == 0) continue;
       sink_.add_copy({columns_[row], columns_[column], cell}, line);
@@ -152,7 +155,14 @@ class MatrixReader {
 
 }  // namespace
 
-bool is_matrix(const TableHead& head, bool is_all) {
+bool is_expression(const TableHead& head) {
+  const ColumnValues rows(head.data, 0);
+  const auto names_row = [&](const std::string& name) { return rows.distinct.contains(name); };
+  return head.has_header() && rows.only_words() && std::ranges::none_of(head.header.fields, names_row) &&
+         head.data.size() + 1 != head.column_count() && !names_agree(head.header, head.data);
+}
+
+bool is_matrix(const TableHead& head) {
   if (head.data.empty() || !has_cells_from(std::span(head.data).subspan(1), 1)) return false;
   const Header header = head.header.fields;
   if (first_row_names_columns(head) || (names_agree(head.header, head.data) && has_cells_from(head.data, 1)))
@@ -163,7 +173,7 @@ bool is_matrix(const TableHead& head, bool is_all) {
     std::vector<SavedRow> cells = head.data;
     for (SavedRow& row : cells)
       row.fields.erase(row.fields.begin(), row.fields.begin() + (head.row_names ? 1 : 0));
-    return is_all && is_small_bare_matrix(cells);
+    return head.is_all && is_small_bare_matrix(cells);
   }
   const std::optional<ColumnPair> ends = node_columns(header);
   return !ends || plain_word(header[ends->first]).size() <= 2;

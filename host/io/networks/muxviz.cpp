@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "host/io/networks/node_labels.hpp"
-#include "host/io/text/rows.hpp"
+#include "host/io/text/table_head.hpp"
 
 namespace stratawalk::reading {
 namespace {
@@ -30,20 +30,19 @@ std::vector<std::string> labels_of(const std::vector<std::string>& numbers, cons
   for (std::size_t i = 0; i < numbers.size(); ++i) position[numbers[i]] = i;
   std::vector<std::string> labels(numbers.size());
   TextInput input(path);
-  std::size_t column = 1;
-  bool label_is_last = true;
-  const Dialect dialect{detect_separator(input.head())};
-  for_each_row(input, dialect, [&](Fields fields, std::uint64_t line) {
-    if (!parse_count(fields[0])) {
-      const auto heading =
-          std::ranges::find_if(fields, [](auto name) { return lowered(name).ends_with("label"); });
-      column = heading - fields.begin();
-      label_is_last = column + 1 == fields.size();
-    }
+  const auto names_columns = [](std::span<const SavedRow> rows, std::size_t) {
+    return parse_count(rows[0].at(0)) ? Headings::no : Headings::surely;
+  };
+  const TableHead head(input, {TableKind::samples, names_columns});
+  const Columns headed = find_headings(head.header.fields, "*label|2");
+  const std::size_t column = headed[0];
+  const bool label_is_last = column + 1 >= head.header.fields.size();
+  const Syntax syntax = head.syntax;
+  for_each_row(input, syntax, [&](Fields fields, std::uint64_t line) {
     const auto found = position.find(fields[0]);
     if (found == position.end() || column >= fields.size()) return;
     std::string& label = labels[found->second] = fields[column];
-    for (std::size_t i = column + 1; label_is_last && dialect.separator == ' ' && i < fields.size(); ++i) {
+    for (std::size_t i = column + 1; label_is_last && syntax.separator == ' ' && i < fields.size(); ++i) {
       label.append(1, ' ').append(fields[i]);
     }
     if (const char* problem = name_problem(label)) input.fail(line, fmt::format("the label {}", problem));

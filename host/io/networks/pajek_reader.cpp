@@ -23,6 +23,7 @@ class PajekReader {
       }
     });
     sink_.flush();
+    if (!infomap_) file_.add_numbered_nodes(size_.value_or(0));
     file_.close();
     apply_labels(file_, std::move(labels_));
     for (LayerEdges& layer : file_.result.layers) {

@@ -9,6 +9,7 @@
 
 #include "host/io/networks/formats.hpp"
 #include "host/io/networks/join_files.hpp"
+#include "host/io/networks/lost_names.hpp"
 #include "host/io/networks/selection.hpp"
 #include "kernels/common/parallel.hpp"
 #include "stratawalk/read.hpp"
@@ -150,6 +151,19 @@ void count(const Network& network, ReadReport& report) {
   for (LayerReport& layer : report.layers) layer.edges /= 2;
 }
 
+void count_shared_nodes(const Network& network, std::vector<LayerReport>& layers) {
+  const bool compared = layers.size() <= kMostLayersCompared;
+  for (LayerReport& layer : layers) layer.shared_nodes.resize(compared ? layers.size() : 0);
+  for (NodeId node = 0; node < network.node_names.size(); ++node) {
+    const std::span<const LayerId> own(network.state_layer.begin() + network.node_states[node],
+                                       network.state_layer.begin() + network.node_states[node + 1]);
+    if (own.size() == 1) ++layers[own[0]].own_nodes;
+    for (const LayerId layer : own.first(compared ? own.size() : 0)) {
+      for (const LayerId other : own) ++layers[layer].shared_nodes[other];
+    }
+  }
+}
+
 }  // namespace
 
 ReadResult read_network(const std::vector<std::string>& paths, const ReadOptions& options) {
@@ -164,12 +178,14 @@ ReadResult reading::build_network(std::vector<FileEdges> files, const std::vecto
   select_layers(files, settings, options);
 
   ReadResult result;
-  std::vector<std::string> names = join_nodes(files, options, result.report);
+  std::vector<std::string> names = join_nodes(files, options, result);
+  settle_lost_names(files, settings, names);
   result.network = make_network(std::move(names), gather_layers(files, result.report), options.threads);
   if (result.network.edge_count() == 0) {
     throw InputError("the maps merge the two ends of every edge; check that their second column holds names");
   }
   count(result.network, result.report);
+  count_shared_nodes(result.network, result.report.layers);
   return result;
 }
 

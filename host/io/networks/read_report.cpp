@@ -22,7 +22,7 @@ struct Cause {
   const char* rest;
 };
 
-constexpr std::array<Cause, 8> kCauses = {{
+constexpr std::array<Cause, 9> kCauses = {{
     {&Dropped::self_loops, "self_loops", "self-loop", ""},
     {&Dropped::repeats, "repeats", "repeated edge", ""},
     {&Dropped::zero_weight, "zero_weight", "edge", " of weight 0"},
@@ -31,6 +31,7 @@ constexpr std::array<Cause, 8> kCauses = {{
     {&Dropped::other_layers, "other_layers", "edge", " outside ‹layers›"},
     {&Dropped::between_layers, "between_layers", "link", " between layers"},
     {&Dropped::unnamed, "unnamed", "row", " without two names"},
+    {&Dropped::denied, "denied", "row", " stating no interaction"},
 }};
 
 std::string describe(const Dropped& dropped) {
@@ -59,6 +60,17 @@ std::string describe(const MapReport& map) {
 std::string totals(const ReadReport& report) {
   return fmt::format("{}, {}, {}", counted(report.nodes, "node"), counted(report.edges, "edge"),
                      counted(report.layers.size(), "layer"));
+}
+
+std::string overlap_table(const std::vector<LayerReport>& layers, std::size_t width) {
+  std::string out =
+      fmt::format("\nnodes in one layer alone, and shared with each\n{:<{}}  {:>7}", "", width + 4, "alone");
+  for (std::size_t at = 1; at <= layers[0].shared_nodes.size(); ++at) out += fmt::format(" {:>7}", at);
+  for (std::size_t at = 0; at < layers.size(); ++at) {
+    out += fmt::format("\n{:>2}  {:<{}}  {:>7} {:>7}", at + 1, layers[at].name, width, layers[at].own_nodes,
+                       fmt::join(layers[at].shared_nodes, " "));
+  }
+  return out + '\n';
 }
 
 Json to_json(const Dropped& dropped, bool with_repeats) {
@@ -105,15 +117,17 @@ std::string ReadReport::summary() const {
 }
 
 std::string ReadReport::text() const {
-  std::string out = totals(*this) + '\n';
+  std::string out = layers.empty() ? "" : totals(*this) + '\n';
   if (isolated_nodes > 0) out += fmt::format("also {} without an edge\n", counted(isolated_nodes, "node"));
   if (const std::string lost = describe(dropped); !lost.empty()) out += fmt::format("dropped {}\n", lost);
   if (map) out += describe(*map) + '\n';
   for (const FileReport& file : files) {
-    out += fmt::format("\n{}\n  {}\n", reading::display_name(file.path), describe(file));
+    out += fmt::format("{}{}\n  {}\n", out.empty() ? "" : "\n", reading::display_name(file.path),
+                       describe(file));
     const std::string lost = describe(file.dropped);
     if (!lost.empty() && files.size() > 1) out += fmt::format("  dropped {}\n", lost);
   }
+  if (layers.empty()) return out;
   std::size_t width = std::string_view("layer").size();
   for (const LayerReport& layer : layers) width = std::max(width, layer.name.size());
   out += fmt::format("\n{:<{}}  {:>9}  {:>10}  weights\n", "layer", width, "nodes", "edges");
@@ -121,7 +135,7 @@ std::string ReadReport::text() const {
     out += fmt::format("{:<{}}  {:>9}  {:>10}  {}\n", layer.name, width, layer.nodes, layer.edges,
                        layer.weighted ? fmt::format("up to {:g}", layer.largest_weight) : "none");
   }
-  return out;
+  return layers.size() > 1 ? out + overlap_table(layers, width) : out;
 }
 
 std::string ReadReport::json(const RunRecord& record) const {
@@ -136,7 +150,9 @@ std::string ReadReport::json(const RunRecord& record) const {
                                   {"nodes", layer.nodes},
                                   {"edges", layer.edges},
                                   {"weighted", layer.weighted},
-                                  {"largest_weight", layer.largest_weight}});
+                                  {"largest_weight", layer.largest_weight},
+                                  {"own_nodes", layer.own_nodes},
+                                  {"shared_nodes", layer.shared_nodes}});
   }
   for (const FileReport& file : files) {
     object["files"].push_back({{"path", file.path},

@@ -3,21 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <filesystem>
 #include <map>
 
 #include "host/core/words.hpp"
 
 namespace stratawalk::reading {
 namespace {
-
-namespace fs = std::filesystem;
-
-std::string stem_of(std::string_view path) {
-  if (path == "-") return "stdin";
-  const fs::path name = fs::path(path).filename();
-  return (lowered(name.extension().string()) == ".gz" ? name.stem().stem() : name.stem()).string();
-}
 
 template <class Names>
 std::string listed(const Names& names) {
@@ -27,28 +18,6 @@ std::string listed(const Names& names) {
     if (!name.empty() && shown_names.size() < kMostListed) shown_names.push_back(shown(name));
   }
   return fmt::format("{}{}", fmt::join(shown_names, ", "), names.size() > kMostListed ? ", ..." : "");
-}
-
-// The last setting for this very file, or else the last for all.
-template <class Value>
-const ForFile<Value>* setting_for(const std::vector<ForFile<Value>>& settings, const std::string& path) {
-  const ForFile<Value>* found = nullptr;
-  for (const ForFile<Value>& setting : settings) {
-    if (setting.file.empty() ? found == nullptr || found->file.empty() : names_file(setting.file, path))
-      found = &setting;
-  }
-  return found;
-}
-
-template <class Value>
-void check_files(const std::vector<ForFile<Value>>& settings, const std::vector<std::string>& paths,
-                 std::string_view flag) {
-  for (const ForFile<Value>& setting : settings) {
-    const auto is_named = [&](const std::string& path) { return names_file(setting.file, path); };
-    if (setting.file.empty() || std::ranges::any_of(paths, is_named)) continue;
-    throw InputError(
-        fmt::format("{} is for the file {}, but the files are {}", flag, shown(setting.file), listed(paths)));
-  }
 }
 
 // Files with one name in different folders, or with different extensions, go by their paths.
@@ -167,17 +136,24 @@ void note_settings(FileEdges& file, const FileSettings& settings) {
 }  // namespace
 
 std::vector<FileSettings> settings_of(const std::vector<std::string>& paths, const ReadOptions& options) {
-  check_files(options.formats, paths, "‹input_format›");
-  check_files(options.columns, paths, "‹columns›");
-  check_files(options.min_weights, paths, "‹min_weight›");
-  check_files(options.weights, paths, "‹weights›");
-  check_files(options.filters, paths, "‹where›");
+  const auto check_files = [&](const auto& settings, std::string_view flag) {
+    for (const auto& setting : settings) check_file(setting.file, paths, flag);
+  };
+  check_files(options.formats, "‹input_format›");
+  check_files(options.lost_names, "‹lost_names›");
+  check_files(options.min_weights, "‹min_weight›");
+  check_files(options.weights, "‹weights›");
+  check_files(options.filters, "‹where›");
+  check_roles(
+      options.columns,
+      {{TableKind::network, paths}, {TableKind::sets, options.set_files}, {TableKind::map, options.maps}});
   std::vector<FileSettings> all;
   for (const std::string& path : paths) {
     FileSettings& settings = all.emplace_back();
     if (const auto* format = setting_for(options.formats, path)) settings.format = format->value;
-    if (const auto* columns = setting_for(options.columns, path))
-      settings.columns = ColumnChoice::parse(columns->value);
+    if (const auto* lost = setting_for(options.lost_names, path)) settings.lost_names = lost->value;
+    settings.columns = ColumnChoice::of(options.columns, path, TableKind::network);
+    settings.only_file = paths.size() == 1;
     if (const auto* least = setting_for(options.min_weights, path)) {
       if (!std::isfinite(least->value)) throw InputError("‹min_weight› must be a finite number");
       settings.weights.least = least->value;
@@ -209,13 +185,3 @@ void select_layers(std::vector<FileEdges>& files, const std::vector<FileSettings
 }
 
 }  // namespace stratawalk::reading
-
-namespace stratawalk {
-
-bool names_file(std::string_view name, std::string_view path) {
-  const std::filesystem::path whole(path);
-  return !name.empty() && (name == whole.filename().string() || name == reading::stem_of(path) ||
-                           std::filesystem::path(name).lexically_normal() == whole.lexically_normal());
-}
-
-}  // namespace stratawalk

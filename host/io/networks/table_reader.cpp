@@ -10,12 +10,11 @@
 #include "host/io/networks/row_filter.hpp"
 #include "host/io/networks/table_layout.hpp"
 #include "host/io/networks/whole_numbers.hpp"
-#include "host/io/text/column_names.hpp"
 
 namespace stratawalk::reading {
 namespace {
 
-using Kind = TableLayout::Kind;
+using Cells = Dialect::Cells;
 
 // `uniprotkb:P04637|intact:EBI-366083` gives P04637.
 std::string_view mitab_value(std::string_view cell) {
@@ -69,8 +68,9 @@ class TableReader {
   TableReader(FileReading& file, TableHead head)
       : file_(file),
         head_(std::move(head)),
-        layout_(lay_out_table(file, head_)),
-        filter_(file, head_.header.fields, head_.width, layout_.kind == Kind::mitab),
+        layout_(lay_out_table(head_, file.settings)),
+        filter_(file, head_.header.fields, head_.width, layout_.cells == Cells::mitab),
+        is_plain_(layout_.cells == Cells::plain && !layout_.has_dictionaries),
         fewest_fields_(1 + std::max({layout_.source, layout_.target, layout_.weight.value_or(0),
                                      layout_.layer.value_or(0)})),
         first_heading_(head_.header.at(layout_.source)) {
@@ -78,14 +78,13 @@ class TableReader {
   }
 
   void read() {
-    if (head_.data.empty())
-      file_.input.fail("there are no edges, only a header; check the step that wrote it");
     file_.keep_raw_weights = layout_.open == TableLayout::Open::weight_or_layer;
-    file_.decimal_commas_expected = head_.dialect.separator == ';';
+    file_.decimal_commas_expected = head_.syntax.separator == ';';
+    refuse_second_table();
     const std::uint64_t first_line = head_.data[0].line;
     std::atomic<std::uint64_t> comments = 0;
     parse_in_parallel(file_, [&](const Chunk& chunk, EdgeSink& sink) {
-      Rows rows(chunk, head_.dialect);
+      Rows rows(chunk, head_.syntax);
       while (rows.next()) {
         if (rows.line() >= first_line && !repeats_header(rows.fields()))
           add_row(rows.fields(), rows.text(), rows.line(), sink);
@@ -99,10 +98,20 @@ class TableReader {
     describe_top();
     settle_whole_numbers(file_, head_, layout_);
     describe_columns();
-    if (layout_.kind == Kind::muxviz) apply_muxviz_names(file_);
+    if (layout_.is_muxviz) apply_muxviz_names(file_);
   }
 
  private:
+  // Such as a list of the nodes, below an empty line.
+  void refuse_second_table() const {
+    for (std::size_t at = 1; at < head_.data.size() && head_.dialect == nullptr; ++at) {
+      const SavedRow& row = head_.data[at];
+      if (row.line == head_.data[at - 1].line + 1 || row.fields == head_.header.fields) continue;
+      if (names_nodes(row.at(0)) && !has_number(row) && head_.has_header() && !node_columns(row.fields))
+        file_.input.fail(row.line, "a second table starts here; save the edges in a file of their own");
+    }
+  }
+
   // As where several files were joined with cat.
   bool repeats_header(Fields fields) const {
     if (first_heading_.empty() || layout_.source >= fields.size()) return false;
@@ -113,8 +122,7 @@ class TableReader {
   }
 
   void add_row(Fields fields, std::string_view text, std::uint64_t line, EdgeSink& sink) const {
-    if (fields.size() < fewest_fields_ || fields.size() > layout_.most_fields ||
-        layout_.kind > Kind::muxviz) {
+    if (fields.size() < fewest_fields_ || fields.size() > layout_.most_fields || !is_plain_) {
       return add_unusual_row(fields, text, line, sink);
     }
     if (filter_.keeps(fields)) {
@@ -132,11 +140,15 @@ class TableReader {
   }
 
   void add_unusual_row(Fields fields, std::string_view text, std::uint64_t line, EdgeSink& sink) const {
+    if (head_.leaves_out(fields)) {
+      ++sink.dropped.denied;
+      return;
+    }
     // Typed by hand, a file of tabs may have spaces on some lines, or several tabs to line names up.
     Rows words(text, line, {' '});
     const bool misfit = fields.size() < fewest_fields_ || fields.size() > layout_.most_fields;
     const bool has_gap = fields.size() == 1 || std::ranges::count(fields, "") > 0;
-    if (misfit && has_gap && head_.dialect.separator == '\t' && !text.empty() && words.next() &&
+    if (misfit && has_gap && head_.syntax.separator == '\t' && !text.empty() && words.next() &&
         words.fields().size() == layout_.most_fields && (fields.size() > 1 || layout_.most_fields <= 4)) {
       fields = words.fields();
     }
@@ -148,25 +160,35 @@ class TableReader {
       return;
     }
     EdgeText edge = edge_in(fields);
-    if (layout_.kind == Kind::cytoscape) split_edge_name(edge, line);
-    if (layout_.kind == Kind::networkx) {
+    if (layout_.cells == Cells::edge_names) split_edge_name(edge, line);
+    if (layout_.has_dictionaries) {
+      if (fields.size() > 2 && !fields[2].starts_with('{')) {
+        file_.input.fail(
+            line, "a node's name holds the separator; write the list again with NetworkX's delimiter='\\t'");
+      }
       edge.weight = networkx_attribute(text, "'weight': ");
       edge.layer = networkx_attribute(text, "'layer': ");
     }
-    if (layout_.kind == Kind::mitab) {
+    if (layout_.cells == Cells::mitab || layout_.cells == Cells::prefixed) {
       edge.source = mitab_node(edge.source);
       edge.target = mitab_node(edge.target);
+    }
+    if (layout_.cells == Cells::mitab) {
       if (edge.weight) edge.weight = mitab_score(*edge.weight);
       if (edge.layer) edge.layer = mitab_term(*edge.layer);
       if (!edge.layer && is_genetic_mitab_row(fields)) edge.layer = "genetic";
     }
-    if ((layout_.kind == Kind::mitab || layout_.kind == Kind::biogrid) &&
-        (edge.source == "-" || edge.target == "-")) {
+    if (head_.is_curated() && (is_unnamed(edge.source) || is_unnamed(edge.target))) {
       ++sink.dropped.unnamed;
-      return;
+    } else if (layout_.cells == Cells::two_sides) {
+      sink.add_copy({fmt::format("left {}", edge.source), fmt::format("right {}", edge.target), edge.weight},
+                    line);
+    } else {
+      sink.add_copy(edge, line);
     }
-    sink.add_copy(edge, line);
   }
+
+  static bool is_unnamed(std::string_view name) { return is_one_of(name, {"", "-", "UNKNOWN"}); }
 
   void split_edge_name(EdgeText& edge, std::uint64_t line) const {
     const std::string_view name = edge.source;
@@ -187,10 +209,10 @@ class TableReader {
   }
 
   [[noreturn]] void refuse_width(Fields fields, std::uint64_t line) const {
-    const std::string_view separator = separator_name(head_.dialect.separator);
+    const std::string_view separator = separator_name(head_.syntax.separator);
     const std::string found =
         fmt::format("{} ({})", counted(fields.size(), "field"),
-                    shown(fmt::format("{}", fmt::join(fields, std::string(1, head_.dialect.separator)))));
+                    shown(fmt::format("{}", fmt::join(fields, std::string(1, head_.syntax.separator)))));
     if (fields.size() > layout_.most_fields) {
       file_.input.fail(line,
                        fmt::format("{}, but the table has {} columns; quote a value that holds a {}, or "
@@ -206,7 +228,7 @@ class TableReader {
 
   // Below the top of the file, one may be an edge whose first name starts with the comment mark.
   void note_comments(std::uint64_t all) {
-    Rows top(file_.input.head(), head_.dialect);
+    Rows top(file_.input.head(), head_.syntax);
     top.next();
     if (all > top.comments()) file_.note(counted(all - top.comments(), "comment line") + " skipped");
   }
@@ -218,8 +240,9 @@ class TableReader {
     if (header.fields.empty() || head_.header_is_sure) return false;
     // Under `source`, a layer that happens to be named as its column proves nothing.
     const bool names_layer = layout_.layer && file_.layers.find(header.at(*layout_.layer));
-    if (names_layer && !(plain_word(first_heading_) == "source" && layer_column(header.fields))) return true;
-    if (weight_column(header.fields) || layer_column(header.fields)) return false;
+    const bool heads_layers = !find_headings(header.fields, kLayerHeadings).empty();
+    if (names_layer && !(plain_word(first_heading_) == "source" && heads_layers)) return true;
+    if (heads_layers || !find_headings(header.fields, kWeightHeadings).empty()) return false;
     if (layout_.weight && node_columns(header.fields) && first_heading_.size() > 2) return false;
     return is_node(header.at(layout_.source)) || is_node(header.at(layout_.target));
   }
@@ -245,7 +268,9 @@ class TableReader {
         const std::string_view text = row.fields[0];
         names_node |= is_node(text.substr(0, text.find(' '))) || is_node(text.substr(text.rfind(' ') + 1));
       }
-      const bool is_data = names_node && (head_.header.fields.empty() || fits);
+      // Some programs start with the number of nodes, which the last node has too.
+      const bool is_count = row.fields.size() == 1 && parse_count(row.fields[0]);
+      const bool is_data = names_node && !is_count && (head_.header.fields.empty() || fits);
       if (is_data) add(row);
       return is_data;
     });
@@ -253,7 +278,10 @@ class TableReader {
   }
 
   void describe_top() {
-    file_.result.report.format = layout_.format;
+    file_.result.report.format = layout_.is_muxviz          ? "muxViz edge list"
+                                 : layout_.has_dictionaries ? "NetworkX edge list"
+                                                            : head_.format();
+    file_.result.is_curated = head_.is_curated();
     file_.result.report.directed = head_.declares_directed;
     if (!head_.titles.empty()) file_.note(counted(head_.titles.size(), "title row") + " skipped");
     if (head_.row_names) file_.note("row names skipped");
@@ -262,22 +290,22 @@ class TableReader {
       if (layout_.source == 0 && layout_.target == 1) return;
     }
     file_.note(layout_.source == layout_.target
-                   ? "nodes from " + column_name(head_, layout_.source)
-                   : fmt::format("nodes from {} and {}", column_name(head_, layout_.source),
-                                 column_name(head_, layout_.target)));
+                   ? "nodes from " + head_.name_of(layout_.source)
+                   : fmt::format("nodes from {} and {}", head_.name_of(layout_.source),
+                                 head_.name_of(layout_.target)));
   }
 
   void describe_columns() {
-    if (layout_.weight) file_.note("weights from " + column_name(head_, *layout_.weight));
-    if (layout_.layer) file_.note("layers from " + column_name(head_, *layout_.layer));
-    if (layout_.kind != Kind::plain || layout_.format == "STRING") return;
+    if (layout_.weight) file_.note("weights from " + head_.name_of(*layout_.weight));
+    if (layout_.layer) file_.note("layers from " + head_.name_of(*layout_.layer));
+    if (head_.dialect != nullptr || layout_.has_dictionaries) return;
     std::vector<std::string> unused;
     for (std::size_t column = head_.row_names ? 1 : 0;
          column < std::max(head_.width, head_.header.fields.size()); ++column) {
       if (column == layout_.source || column == layout_.target || column == layout_.weight ||
           column == layout_.layer)
         continue;
-      unused.push_back(column_name(head_, column));
+      unused.push_back(head_.name_of(column));
     }
     constexpr std::size_t kMostListed = 4;
     if (unused.size() > kMostListed) unused = {counted(unused.size(), "column")};
@@ -288,6 +316,7 @@ class TableReader {
   TableHead head_;
   TableLayout layout_;
   TableFilter filter_;
+  bool is_plain_;  // Picking a row's fields is all that it needs.
   std::size_t fewest_fields_;
   std::string first_heading_;
 };

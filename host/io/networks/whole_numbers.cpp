@@ -91,14 +91,11 @@ void apply_weight_rule(FileReading& file) {
   file.result.prune_names();
 }
 
-[[noreturn]] void refuse(const FileReading& file, const TableHead& head, const TableLayout& layout,
-                         std::size_t column) {
+[[noreturn]] void refuse(const TableHead& head, const TableLayout& layout, std::size_t column) {
   const std::optional<std::size_t> weight = layout.open == Open::layer ? layout.weight : std::nullopt;
-  file.input.fail(head.data[0].line,
-                  fmt::format("{} holds whole numbers, which may be layers or weights; say which with "
-                              "‹columns› {} or ‹columns› {}",
-                              column_name(head, column), columns_flag(layout, weight, column),
-                              columns_flag(layout, column, {})));
+  head.ask(head.name_of(column) + " holds whole numbers, which may be layers, weights or neither",
+           {reading_of(head, layout, weight, column), reading_of(head, layout, column, {}),
+            reading_of(head, layout, weight, {})});
 }
 
 void settle_weight_or_layer(FileReading& file, const TableHead& head, TableLayout& layout) {
@@ -112,7 +109,9 @@ void settle_weight_or_layer(FileReading& file, const TableHead& head, TableLayou
     return;
   }
   if (values.could_be_layers && values.counts.size() > 1) {
-    const bool layers = values.least == 0 || a_pair_returns([&](const auto& visit) {
+    // A heading that says neither leaves only a returning pair to go by.
+    const bool has_zero = values.least == 0 && !is_headed(head, column);
+    const bool layers = has_zero || a_pair_returns([&](const auto& visit) {
                           for (std::size_t i = 0; i < all.edges.size(); ++i)
                             visit(all.edges[i], all.weights[i]);
                         });
@@ -120,29 +119,30 @@ void settle_weight_or_layer(FileReading& file, const TableHead& head, TableLayou
     // values.
     constexpr std::size_t kFewValues = 32;
     if (layers && (values.numbered() || values.counts.size() <= kFewValues)) {
-      file.note(values.least == 0 ? "whole numbers with a 0, which is no weight"
-                                  : "whole numbers, and a pair returns with another");
+      file.note(has_zero ? "whole numbers with a 0, which is no weight"
+                         : "whole numbers, and a pair returns with another");
       split_into_layers(file.result, values);
       layout.layer = std::exchange(layout.weight, std::nullopt);
       return;
     }
-    if (layers || values.numbered()) refuse(file, head, layout, column);
+    if (layers || values.numbered() || is_headed(head, column)) refuse(head, layout, column);
     file.warn(
         fmt::format("the whole numbers in {} were read as weights; if they are layers, use ‹columns› {}",
-                    column_name(head, column), columns_flag(layout, {}, column)));
+                    head.name_of(column), columns_flag(layout, {}, column)));
   }
   apply_weight_rule(file);
 }
 
 void confirm_layers(const FileReading& file, const TableHead& head, const TableLayout& layout) {
   const std::vector<LayerEdges>& layers = file.result.layers;
-  if (std::ranges::count(layers, "0", &LayerEdges::name) > 0) return;
+  // Beside weights, 0 and 1 alone are as likely a flag.
+  if (layers.size() != 2 && std::ranges::count(layers, "0", &LayerEdges::name) > 0) return;
   const bool returns = a_pair_returns([&](const auto& visit) {
     for (std::size_t layer = 0; layer < layers.size(); ++layer) {
       for (const Edge edge : layers[layer].edges) visit(edge, static_cast<double>(layer));
     }
   });
-  if (!returns) refuse(file, head, layout, *layout.layer);
+  if (!returns) refuse(head, layout, *layout.layer);
 }
 
 }  // namespace

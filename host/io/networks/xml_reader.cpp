@@ -30,12 +30,18 @@ bool is_generated_id(const std::string& id) {
   return id.find_first_not_of("0123456789-_:cnv") == std::string::npos && is_digit(id.back());
 }
 
+// Whatever else a declaration says, such as `utf8` or `windows-1252`, the text is read as UTF-8.
+bool is_latin1(const TextInput& input) {
+  const std::string_view text = input.head().text();
+  return !input.was_utf16() && contains(lowered(text.substr(0, text.find('>'))), "iso-8859-1");
+}
+
 class XmlReader {
  public:
   explicit XmlReader(FileReading& file)
       : file_(file),
         edges_(file),
-        parser_(XML_ParserCreate(file.input.was_utf16() ? "UTF-8" : nullptr), XML_ParserFree) {
+        parser_(XML_ParserCreate(is_latin1(file.input) ? nullptr : "UTF-8"), XML_ParserFree) {
     if (!parser_) throw std::bad_alloc();
     XML_SetUserData(parser_.get(), this);
     XML_SetElementHandler(
@@ -60,7 +66,7 @@ class XmlReader {
       if (failure_) std::rethrow_exception(failure_);
       if (XML_GetErrorCode(parser_.get()) == XML_ERROR_NO_MEMORY) throw std::bad_alloc();
       if (status != XML_STATUS_OK) {
-        fail(fmt::format("the XML is {} ({}); download or export the file again",
+        fail(fmt::format("the XML is {} ({}); download or export the file again, as UTF-8",
                          last ? "cut short" : "malformed", XML_ErrorString(XML_GetErrorCode(parser_.get()))));
       }
       given += static_cast<XML_Index>(bytes.size());
@@ -98,6 +104,7 @@ class XmlReader {
     if (open_.empty()) open_root(name);
     const auto value = [&](std::string_view key) { return attribute(attributes, key); };
     const Element parent = open_.empty() ? Element::other : open_.back();
+    if (parent == Element::drawn_label && collecting_) set(Element::node, "label", text_);
     Element element = Element::other;
     if (name == "edge") {
       element = open_edge(attributes);
@@ -110,8 +117,9 @@ class XmlReader {
       set_label(file_, labels_, nodes_.back(), value("label"), line());
     } else if (name == "att" && (parent == Element::node || parent == Element::edge)) {
       set(parent, value("name"), value("value"));
-    } else if (name == "attvalue" && in_edge_) {
-      edges_.set(name_of(edge_keys_, value("for")), value("value"));
+    } else if (name == "attvalue" && (in_edge_ || !nodes_.empty())) {
+      set(in_edge_ ? Element::edge : Element::node, name_of(in_edge_ ? edge_keys_ : node_keys_, value("for")),
+          value("value"));
     } else if (name == "key" || name == "attribute") {
       element = Element::key;
       open_key(name == "key" ? value("for") : key_owner_, attributes);
@@ -140,6 +148,7 @@ class XmlReader {
                              shown(name)));
     }
     file_.result.report.format = name == "graphml" ? "GraphML" : name == "graph" ? "XGMML" : "GEXF";
+    edges_.weighs_one_by_default = name == "gexf";
   }
 
   void open_graph(const char** attributes) {
@@ -212,7 +221,7 @@ class XmlReader {
       if (edge_defaults_.size() > kMostDefaults)
         fail("more default values than the limit of 1000; remove some");
     }
-    if (element == Element::drawn_label) set(Element::node, "label", text_);
+    if (element == Element::drawn_label && collecting_) set(Element::node, "label", text_);
     if (element == Element::node) nodes_.pop_back();
     if (element == Element::edge) edges_.add(source_, target_, edge_line_);
     in_edge_ &= element != Element::edge;

@@ -1,9 +1,9 @@
 #include "host/io/tables/map_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "host/io/text/column_choice.hpp"
-#include "host/io/text/rows.hpp"
+#include "host/io/text/table_head.hpp"
 
 namespace stratawalk::reading {
 namespace {
@@ -11,11 +11,10 @@ namespace {
 /// The rank of an alias that is no gene symbol: after all that are.
 constexpr std::size_t kNoSymbol = 100;
 
-void check_target(const TextInput& input, std::string_view target, std::uint64_t line) {
-  if (const char* problem = name_problem(target)) {
-    input.fail(line, fmt::format("the name {} {}", shown(target), problem));
-  }
-}
+constexpr std::string_view kSymbolHeadings =
+    "preferredname|genename|externalgenename|hgncsymbol|mgisymbol|approvedsymbol|genesymbol|symbol|"
+    "genenamesprimary";
+constexpr std::string_view kGeneIdHeadings = "genestableid|ensemblgeneid";
 
 // How good a source of STRING's aliases is at giving the gene's symbol; lower is better.
 std::size_t symbol_rank(std::string_view source) {
@@ -31,13 +30,14 @@ std::size_t symbol_rank(std::string_view source) {
   return kNoSymbol;
 }
 
-// Each protein takes its gene's symbol, or else the one alias that the network knows. Its other aliases
-// follow it, but for synonyms, which are often another gene's name.
+// Each protein takes its gene's symbol, or else the one alias that the network knows. The aliases that the
+// network or a seed list may use follow it, but for synonyms, which are often another gene's name.
 MapFile read_string_aliases(TextInput& input, const KeySet& known) {
   struct Protein {
     std::string symbol;
     std::size_t rank = kNoSymbol;
     KeySet known_aliases;
+    std::vector<std::string> identifiers;
   };
   std::unordered_map<std::string, Protein> proteins;
   std::string last_id;
@@ -52,6 +52,8 @@ MapFile read_string_aliases(TextInput& input, const KeySet& known) {
       protein->symbol = alias;
       protein->rank = rank;
     }
+    if (is_one_of(source, {"Ensembl_gene", "Ensembl_HGNC_entrez_id", "UniProt_AC"}))
+      protein->identifiers.emplace_back(alias);
     if (!known.contains(identifier_key(alias)) || identifier_key(alias) == identifier_key(last_id)) return;
     const std::string kind = lowered(source);
     const bool synonym = contains(kind, "synonym") || contains(kind, "alias") || contains(kind, "prev");
@@ -61,77 +63,158 @@ MapFile read_string_aliases(TextInput& input, const KeySet& known) {
   MapFile map;
   for (auto& entry : proteins) {
     Protein& found = entry.second;
-    if (found.symbol.empty())
-      found.symbol = found.known_aliases.size() == 1 ? *found.known_aliases.begin() : entry.first;
-    map.add(entry.first, found.symbol);
+    if (found.symbol.empty() && found.known_aliases.size() == 1) found.symbol = *found.known_aliases.begin();
+    if (found.symbol.empty() && !found.known_aliases.empty()) found.symbol = entry.first;
+    if (!found.symbol.empty()) map.add(entry.first, found.symbol);
   }
-  for (const auto& entry : proteins) {
-    for (const std::string& alias : entry.second.known_aliases) {
-      if (!map.targets.contains(identifier_key(alias))) map.add(alias, entry.second.symbol);
+  for (auto& entry : proteins) {
+    Protein& found = entry.second;
+    found.known_aliases.insert(found.identifiers.begin(), found.identifiers.end());
+    for (const std::string& alias : found.known_aliases) {
+      if (!found.symbol.empty() && !map.targets.contains(identifier_key(alias))) map.add(alias, found.symbol);
     }
   }
   return map;
 }
 
-std::optional<std::size_t> first_column(const SavedRow& header,
-                                        std::initializer_list<std::string_view> names) {
-  for (const std::string_view name : names) {
-    if (const std::optional<std::size_t> column = find_column(header.fields, name)) return column;
-  }
-  return std::nullopt;
+Headings names_map_columns(std::span<const SavedRow> rows, std::size_t width) {
+  const Header names = rows[0].fields;
+  const bool named = !find_headings(names, fmt::format("{}|{}", kSymbolHeadings, kGeneIdHeadings)).empty();
+  return named && names.size() + 1 >= width ? Headings::surely : Headings::no;
 }
 
-// Not descriptions, positions or lengths, whose numbers would pass for Entrez ids.
-bool holds_identifiers(std::string_view heading) {
-  const std::string word = plain_word(heading);
-  if (contains(word, "synonym") || contains(word, "alias") || contains(word, "tax") || word.starts_with("go"))
-    return false;
-  return word.ends_with("id") || word.ends_with("idversion") ||
-         std::ranges::any_of(std::initializer_list<std::string_view>{"ensembl", "entrez", "uniprot", "refseq",
-                                                                     "accession", "symbol"},
-                             [&](std::string_view part) { return contains(word, part); }) ||
-         is_one_of(word, {"entry", "from", "orf", "genename"});
-}
-
-struct Columns {
-  std::vector<std::size_t> sources = {0};
+struct MapLayout {
+  Columns sources = {0};
   std::size_t target = 1;
-  std::uint64_t header_line = 0;
-  bool by_heading = false;
+  Columns aliases = {};
+  bool has_symbols = false;  ///< The target's heading says so. Cells may then list several names.
+  bool may_turn = false;     ///< Nothing says which way it goes.
 };
 
-Columns plan_columns(const TextInput& input, Dialect dialect) {
-  constexpr std::size_t kSampleRows = 100;
-  const std::vector<SavedRow> rows = first_rows(input.head(), dialect, kSampleRows);
-  const std::size_t width = usual_width(rows);
-  if (width < 2) input.fail("a map needs two columns: a name, and what to call it instead");
-  for (const SavedRow& row : std::span(rows).first(std::min<std::size_t>(rows.size(), 10))) {
-    if (row.fields.size() < width) continue;
-    Columns columns;
-    const std::optional<std::size_t> symbol =
-        first_column(row, {"preferred_name", "Gene name", "external_gene_name", "HGNC symbol", "MGI symbol",
-                           "Approved symbol", "gene_symbol", "symbol", "Gene Names (primary)"});
-    const std::optional<std::size_t> gene = first_column(row, {"Gene stable ID", "ensembl_gene_id"});
-    if (symbol || gene) {
-      columns = {{}, symbol ? *symbol : *gene, row.line, true};
-      const std::size_t first = row.at(0).empty() ? 1 : 0;
-      for (std::size_t column = first; column < row.fields.size(); ++column) {
-        if (column != columns.target &&
-            (row.fields.size() == first + 2 || holds_identifiers(row.at(column)))) {
-          columns.sources.push_back(column);
-        }
-      }
-      if (!columns.sources.empty()) return columns;
+// Descriptions and positions are no names. Of bare numbers only NCBI's are, since any others would pass for
+// those.
+Columns identifier_columns(const TableHead& head, const MapLayout& layout, const KeySet& known) {
+  Columns columns;
+  for (std::size_t at = head.row_names && counts_rows(head.data, 0) ? 1 : 0; at < head.column_count(); ++at) {
+    if (at != layout.target && std::ranges::count(layout.aliases, at) == 0) columns.push_back(at);
+  }
+  if (columns.size() == 1) return columns;
+  std::erase_if(columns, [&](std::size_t at) {
+    const std::string word = plain_word(head.header.at(at));
+    const ColumnValues values(head.data, at);
+    if (values.usual_look >= Look::whole && values.usual_look != Look::missing)
+      return !matches("*entrez*|ncbigene*|geneid|egid", word);
+    if (matches("go*|*tax*|*group*|*family*|*pubmed*|*omim*|enzyme*|*homolog*|*ortholog*", word)) return true;
+    const auto is_known = [&](std::string_view cell) { return known.contains(identifier_key(cell)); };
+    return !matches(
+               "*id|*ids|*idversion|*ensembl*|*entrez*|*uniprot*|*refseq*|*accession*|*symbol*|entry|from|"
+               "orf|genename|*probe*|locustag",
+               word) &&
+           std::ranges::none_of(values.distinct, is_known);
+  });
+  return columns;
+}
+
+[[noreturn]] void ask_for_columns(const TableHead& head, const KeySet& known) {
+  constexpr std::size_t kMostOffered = 8;
+  const std::size_t count = std::min(head.column_count(), kMostOffered);
+  std::vector<Reading> all, likely;
+  for (std::size_t from = 0; from < count; ++from) {
+    const ColumnValues values(head.data, from);
+    const bool has_known = std::ranges::any_of(
+        values.distinct, [&](std::string_view cell) { return known.contains(identifier_key(cell)); });
+    for (std::size_t to = 0; to < count; ++to) {
+      if (to == from) continue;
+      all.push_back({fmt::format("from={},to={}", from + 1, to + 1),
+                     fmt::format("{} to {}", head.name_of(from), head.name_of(to))});
+      if (has_known) likely.push_back(all.back());
     }
-    if (width == 3 && row.at(0).empty()) return {{1}, 2, row.line};
   }
-  if (width > 2) {
-    input.fail(rows[0].line,
-               fmt::format("cannot tell which of {} columns to map; keep two (a name, and what to "
-                           "call it instead), or head the new names \"symbol\"",
-                           width));
+  head.ask("cannot tell which column has the old names and which the new", likely.empty() ? all : likely);
+}
+
+MapLayout lay_out_map(const TableHead& head, const KeySet& known) {
+  if (head.width < 2) head.input.fail("a map needs two columns: a name, and what to call it instead");
+  MapLayout layout{head.columns(Role::from), 0, head.columns(Role::alias)};
+  const Columns symbols = find_headings(head.header.fields, kSymbolHeadings);
+  Columns targets = head.columns(Role::to);
+  if (targets.empty())
+    targets = symbols.empty() ? find_headings(head.header.fields, kGeneIdHeadings) : symbols;
+  if (!targets.empty()) {
+    layout.target = targets[0];
+    layout.has_symbols = std::ranges::count(symbols, layout.target) > 0;
+    if (!layout.sources.empty()) return layout;
+    if (layout.aliases.empty()) layout.aliases = find_headings(head.header.fields, kAliasHeadings);
+    layout.sources = identifier_columns(head, layout, known);
+    if (!layout.sources.empty() || !layout.aliases.empty()) return layout;
   }
-  return {};
+  const std::size_t first = head.row_names && head.column_count() > 2 ? 1 : 0;
+  if (head.column_count() > first + 2) ask_for_columns(head, known);
+  return {.sources = {first}, .target = first + 1, .may_turn = true};
+}
+
+// NCBI writes `Ensembl:ENSG00000141510|HGNC:HGNC:11998`, and HGNC lists with bars or commas.
+template <class Visit>
+void for_each_name(std::string_view cell, const KeySet& known, const Visit& visit) {
+  if (is_missing(cell)) return;
+  if (cell.find_first_of("|;,:") == std::string_view::npos || known.contains(std::string(cell)))
+    return visit(cell);
+  for (std::string_view name : split(cell, contains(cell, "|") ? '|' : contains(cell, ";") ? ';' : ',')) {
+    name = trimmed(name);
+    if (name.starts_with("Ensembl:") || name.starts_with("HGNC:HGNC:") || name.starts_with("MGI:MGI:"))
+      name.remove_prefix(name.find(':') + 1);
+    if (!is_missing(name)) visit(name);
+  }
+}
+
+MapFile read_columns(TextInput& input, const TableHead& head, const KeySet& known) {
+  const MapLayout layout = lay_out_map(head, known);
+  MapFile map, aliases, reverse;
+  bool source_known = false, target_known = false;
+  for_each_row(input, head.syntax, [&](Fields fields, std::uint64_t line) {
+    const std::string_view target = field_at(fields, layout.target);
+    if (line < head.data[0].line || is_missing(target) || target.ends_with("~withdrawn")) return;
+    if (const char* problem = name_problem(target))
+      input.fail(line, fmt::format("the name {} {}", shown(target), problem));
+    if (layout.may_turn && fields.size() > layout.target + 1 && !map.example.empty())
+      input.fail(line, "more than two fields; quote a name that holds the separator");
+    if (layout.has_symbols) map.targets.insert(identifier_key(target));
+    for (const std::size_t column : layout.aliases) {
+      for_each_name(field_at(fields, column), known, [&](std::string_view alias) {
+        if (!parse_count(alias)) aliases.add(alias, target);
+      });
+    }
+    for (const std::size_t column : layout.sources) {
+      const std::string_view source = field_at(fields, column);
+      if (!layout.may_turn)
+        for_each_name(source, known, [&](std::string_view name) { map.add(name, target); });
+      if (!layout.may_turn || is_missing(source)) continue;
+      map.add(source, target);
+      if (source_known) continue;
+      source_known = known.contains(identifier_key(source));
+      target_known |= known.contains(identifier_key(target));
+      if (name_problem(source) == nullptr) reverse.add(target, source);
+    }
+  });
+  // An identifier outranks an alias, and a current symbol is never another gene's old name.
+  map.target_of.merge(aliases.target_of);
+  map.targets.merge(aliases.targets);
+  if (map.example.empty()) map.example = aliases.example;
+  if (layout.has_symbols || !layout.aliases.empty())
+    std::erase_if(map.target_of, [&](const auto& entry) { return map.targets.contains(entry.first); });
+  // Names are not turned into accession numbers unasked.
+  const auto is_accession = [](const auto& entry) {
+    return entry.first.starts_with("ENS") || parse_count(entry.first);
+  };
+  reverse.reversed =
+      !source_known && target_known &&
+      2 * static_cast<std::size_t>(std::ranges::count_if(map.target_of, is_accession)) < map.target_of.size();
+  std::vector<std::string> from;
+  for (const Columns* columns : {&layout.sources, &layout.aliases}) {
+    for (const std::size_t column : *columns) from.push_back(head.name_of(column));
+  }
+  map.how = fmt::format(", from {} to {}", fmt::join(from, " and "), head.name_of(layout.target));
+  return reverse.reversed ? std::move(reverse) : std::move(map);
 }
 
 }  // namespace
@@ -141,6 +224,7 @@ std::string identifier_key(std::string_view name) {
   const std::size_t dot = key.find('.');
   if (dot == std::string_view::npos) return std::string(name);
   if (parse_count(key.substr(0, dot))) key.remove_prefix(dot + 1);
+  if (key == "0") return std::string(name.substr(0, dot));
   const bool ensembl = key.starts_with("ENS") && key.size() > 10 && is_digit(key[10]);
   const bool refseq =
       key.size() > 3 && is_one_of(key.substr(0, 3), {"NM_", "NP_", "NR_", "XM_", "XP_", "XR_"});
@@ -156,45 +240,16 @@ void MapFile::add(std::string_view source, std::string_view target) {
   targets.insert(std::move(target_key));
 }
 
-MapFile read_map_file(const std::string& path, const KeySet& known) {
+MapFile read_map_file(const std::string& path, const ColumnRoles& roles, const KeySet& known) {
   TextInput input(path);
-  std::string_view top = input.head().text();
-  const std::string heading = plain_word(take_line(top));
-  if (heading.starts_with("stringproteinidalias")) return read_string_aliases(input, known);
-
-  // STRING's header starts with #, and its annotations hold stray quotes.
-  const bool string_info = heading.starts_with("stringproteinidpreferredname");
-  const Dialect dialect{detect_separator(input.head()), !string_info, !string_info};
-  const Columns columns = plan_columns(input, dialect);
-  MapFile map;
-  MapFile reverse;
-  bool source_known = false;
-  bool target_known = false;
-  for_each_row(input, dialect, [&](Fields fields, std::uint64_t line) {
-    const std::string_view target = field_at(fields, columns.target);
-    if (line <= columns.header_line || is_missing(target)) return;
-    check_target(input, target, line);
-    if (!columns.by_heading && fields.size() > columns.target + 1 && !map.example.empty()) {
-      input.fail(line, "more than two fields; quote a name that holds the separator");
-    }
-    for (const std::size_t column : columns.sources) {
-      const std::string_view source = field_at(fields, column);
-      if (is_missing(source)) continue;
-      map.add(source, target);
-      if (columns.by_heading || source_known) continue;
-      source_known = known.contains(identifier_key(source));
-      target_known |= known.contains(identifier_key(target));
-      if (name_problem(source) == nullptr) reverse.add(target, source);
-    }
-  });
-  // Names are not turned into accession numbers unasked.
-  const auto is_accession = [](const auto& entry) {
-    return entry.first.starts_with("ENS") || parse_count(entry.first);
-  };
-  reverse.reversed =
-      !source_known && target_known &&
-      2 * static_cast<std::size_t>(std::ranges::count_if(map.target_of, is_accession)) < map.target_of.size();
-  return reverse.reversed ? std::move(reverse) : std::move(map);
+  const TableHead head(input,
+                       {TableKind::map, names_map_columns, ColumnChoice::of(roles, path, TableKind::map)});
+  if (head.data.empty()) input.fail("the map has no rows; check the step that wrote it");
+  const bool of_string = head.format() == "STRING's aliases" && head.clues.choice.columns.empty();
+  MapFile map = of_string ? read_string_aliases(input, known) : read_columns(input, head, known);
+  map.name = display_name(path);
+  map.how.insert(0, head.format());
+  return map;
 }
 
 }  // namespace stratawalk::reading

@@ -1,30 +1,14 @@
-#include "host/io/tables/tool_output.hpp"
-
+// Communities as other tools write them, where that is no table.
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
-#include <unordered_map>
 
-#include "host/io/text/rows.hpp"
+#include "host/io/tables/set_file.hpp"
 
 namespace stratawalk::reading {
 namespace {
 
 using Json = nlohmann::json;
-
-class Groups {
- public:
-  void add(std::string_view set, std::string_view member) {
-    const auto entry = position_.try_emplace(std::string(set), sets_.size());
-    if (entry.second) sets_.push_back({entry.first->first, {}});
-    sets_[entry.first->second].members.emplace_back(member);
-  }
-  std::vector<NamedSet> take() { return std::move(sets_); }
-
- private:
-  std::vector<NamedSet> sets_;
-  std::unordered_map<std::string, std::size_t> position_;
-};
 
 [[noreturn]] void refuse_json(const TextInput& input) {
   input.fail(
@@ -44,7 +28,9 @@ NamedSet json_set(std::string name, const Json& value, const TextInput& input) {
   }
   if (value.contains("seed") && value.contains("level"))
     set.name.append("/").append(name_in(value["level"], input));
-  const Json& members = value.contains("members") ? value["members"] : value;
+  const Json& members = value.contains("members")       ? value["members"]
+                        : value.contains("geneSymbols") ? value["geneSymbols"]
+                                                        : value;
   if (!members.is_array()) refuse_json(input);
   for (const Json& member : members)
     set.members.push_back(name_in(member.contains("node") ? member["node"] : member, input));
@@ -65,6 +51,8 @@ std::vector<NamedSet> read_json(TextInput& input) {
     if (whole.contains(key)) list = &whole[key];
   }
   if (!list->is_structured()) refuse_json(input);
+  if (list->is_array() && !list->empty() && list->front().is_string())
+    return {json_set(stem_of(input.path()), *list, input)};
   std::vector<NamedSet> sets;
   for (const auto& item : list->items())
     sets.push_back(json_set(list->is_object() ? item.key() : fmt::format("set {}", sets.size() + 1),
@@ -76,11 +64,8 @@ std::vector<NamedSet> read_json(TextInput& input) {
 std::vector<std::string> infomap_columns(std::string_view head) {
   for (std::string_view line; (line = take_line(head)).starts_with('#');) {
     if (!contains(line, " flow") || !(contains(line, "_id module ") || line.starts_with("# path "))) continue;
-    std::vector<std::string> words;
-    for (line.remove_prefix(2); !line.empty();
-         line.remove_prefix(std::min(line.size(), words.back().size() + 1)))
-      words.emplace_back(line.substr(0, line.find(' ')));
-    return words;
+    const std::vector<std::string_view> words = split(trimmed(line.substr(2)), ' ');
+    return {words.begin(), words.end()};
   }
   return {};
 }
@@ -118,17 +103,24 @@ std::vector<NamedSet> read_pajek_classes(TextInput& input) {
 
 }  // namespace
 
-std::optional<std::vector<NamedSet>> read_tool_output(TextInput& input) {
+bool is_tool_output(const TextInput& input) {
+  const std::string_view head = trimmed(input.head().text());
+  return !infomap_columns(head).empty() ||
+         (head.starts_with('{') && (contains(head, "\"communities\":") || contains(head, "\"complexes\":")));
+}
+
+std::optional<SetFile> read_tool_output(TextInput& input) {
   const std::string_view head = trimmed(input.head().text());
   if (head.starts_with("<?xml")) input.fail("sets are not read from XML; write them as GMT or TSV");
   const bool opens_json = head.starts_with('{') || head.starts_with('[');
   const std::string_view after = trimmed(head.substr(opens_json ? 1 : 0)).substr(0, 1);
   if (input.has_extension(".json") || (opens_json && is_one_of(after, {"\"", "[", "{"})))
-    return read_json(input);
-  if (equal_ignoring_case(head.substr(0, 9), "*vertices")) return read_pajek_classes(input);
+    return SetFile{read_json(input), "JSON"};
+  if (equal_ignoring_case(head.substr(0, 9), "*vertices"))
+    return SetFile{read_pajek_classes(input), "Pajek's classes"};
   const std::vector<std::string> columns = infomap_columns(head);
   if (columns.empty()) return std::nullopt;
-  return read_infomap(input, columns);
+  return SetFile{read_infomap(input, columns), "Infomap's modules"};
 }
 
 }  // namespace stratawalk::reading

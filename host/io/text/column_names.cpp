@@ -1,123 +1,148 @@
 #include "host/io/text/column_names.hpp"
 
-#include <vector>
-
 #include "host/core/words.hpp"
 
 namespace stratawalk::reading {
 namespace {
 
-using Words = std::vector<std::string>;
+// Beyond these, a table is a matrix, whose further headings are data.
+constexpr std::size_t kMostSearched = 200;
 
-Words plain_words(Header header) {
-  constexpr std::size_t kMostSearched = 200;
-  Words words;
-  for (const std::string& name : header.first(std::min(header.size(), kMostSearched))) {
-    words.push_back(plain_word(name));
+constexpr std::pair<std::string_view, std::string_view> kEnds[] = {{"source", "target"},
+                                                                   {"from", "to"},
+                                                                   {"bait", "prey"},
+                                                                   {"src", "dst"},
+                                                                   {"1", "2"},
+                                                                   {"a", "b"},
+                                                                   {"tf", "target"},
+                                                                   {"regulator", "target"},
+                                                                   {"regulatory", "target"},
+                                                                   {"ligand", "receptor"},
+                                                                   {"enzyme", "substrate"},
+                                                                   {"kinase", "substrate"},
+                                                                   {"sender", "receiver"},
+                                                                   {"head", "tail"},
+                                                                   {"row", "column"},
+                                                                   {"row", "col"},
+                                                                   {"left", "right"},
+                                                                   {"first", "second"}};
+
+// A word stands before any that it starts with.
+constexpr std::string_view kNodeWords =
+    "node|gene|protein|name|interactor|partner|participant|entity|vertex|actor|item|orf|symbol|official|"
+    "preferred|identifier|ids|id|uniprot|entrez|ensembl|ncbi|string|accession|locus|drug|disease|mirna";
+
+bool has_only_node_words(std::string_view text) {
+  static const std::vector<std::string_view> kWords = split(kNodeWords, '|');
+  while (!text.empty()) {
+    const auto word =
+        std::ranges::find_if(kWords, [&](std::string_view one) { return text.starts_with(one); });
+    if (word == kWords.end()) return false;
+    text.remove_prefix(word->size());
   }
-  return words;
+  return true;
 }
 
-std::optional<std::size_t> first_of(const Words& words, std::initializer_list<std::string_view> wanted) {
-  for (const std::string_view word : wanted) {
-    if (const auto found = std::ranges::find(words, word); found != words.end()) return found - words.begin();
-  }
-  return std::nullopt;
-}
+enum class Likelihood { symbols, named_ends, nodes, made_up, twins, none };
 
-std::optional<ColumnPair> pair_named(const Words& words, std::string_view source, std::string_view target) {
-  const std::optional<std::size_t> first = first_of(words, {source});
-  const std::optional<std::size_t> second = first ? first_of(words, {target}) : std::nullopt;
-  return second ? std::optional(ColumnPair(*first, *second)) : std::nullopt;
-}
-
-std::optional<ColumnPair> twins(const Words& words, const std::string& stem, const std::string& tail = "") {
-  const std::optional<ColumnPair> numbered = pair_named(words, stem + '1' + tail, stem + '2' + tail);
-  return numbered ? numbered : pair_named(words, stem + 'a' + tail, stem + 'b' + tail);
+// `stem` is what two headings share, and `end` is what the first has beside it.
+Likelihood likelihood_of(const std::string& stem, std::string_view end) {
+  if (stem.empty() && end.size() == 1) return Likelihood::none;
+  if (end == "1" && matches("v|x|var|col|column", stem)) return Likelihood::made_up;
+  if (!has_only_node_words(stem)) return Likelihood::twins;
+  // Gene symbols come before identifiers, since symbols are what other layers and seed lists use.
+  if (contains(stem, "symbol") || (end.size() == 1 && matches("preferredname|genename", stem)))
+    return Likelihood::symbols;
+  return matches("source|from|bait|src", end) ? Likelihood::named_ends : Likelihood::nodes;
 }
 
 }  // namespace
 
-std::optional<ColumnPair> node_columns(Header header) {
-  const Words words = plain_words(header);
-  // Gene symbols come before identifiers, since symbols are what other layers and seed lists use.
-  for (const char* stem : {"officialsymbolinteractor", "preferredname", "genesymbol", "symbol", "genename"}) {
-    if (const auto pair = twins(words, stem)) return pair;
+std::vector<std::string> plain_words(Header header) {
+  std::vector<std::string> words(std::min(header.size(), kMostSearched));
+  std::ranges::transform(header.first(words.size()), words.begin(), plain_word);
+  return words;
+}
+
+Columns find_headings(Header header, std::string_view patterns) {
+  const std::vector<std::string> words = plain_words(header);
+  Columns found;
+  for (const std::string_view pattern : split(patterns, '|')) {
+    if (const std::optional<std::uint64_t> number = parse_count(pattern)) {
+      found.push_back(*number - 1);
+      continue;
+    }
+    for (std::size_t column = 0; column < words.size(); ++column) {
+      if (matches(pattern, words[column]) && std::ranges::count(found, column) == 0) found.push_back(column);
+    }
   }
-  for (const char* tail : {"genesymbol", "symbol", "", "node", "gene", "name", "protein", "id", "nodeid"}) {
-    for (const auto& ends :
-         {std::pair("source", "target"), {"from", "to"}, {"bait", "prey"}, {"src", "dst"}}) {
-      if (const auto pair =
-              pair_named(words, std::string(ends.first) + tail, std::string(ends.second) + tail)) {
-        return pair;
+  return found;
+}
+
+std::optional<ColumnPair> node_columns(Header header, bool any_twins) {
+  const std::vector<std::string> words = plain_words(header);
+  std::optional<ColumnPair> best;
+  std::pair least(any_twins ? Likelihood::none : Likelihood::twins, false);
+  for (std::size_t column = 0; column < words.size(); ++column) {
+    for (const auto& ends : kEnds) {
+      const std::string& word = words[column];
+      for (std::size_t at = 0; (at = word.find(ends.first, at)) != std::string::npos; ++at) {
+        const std::string stem = std::string(word).erase(at, ends.first.size());
+        const auto other = std::ranges::find(words, std::string(stem).insert(at, ends.second));
+        if (other == words.end()) continue;
+        // Of pairs that are as likely, one that says no more than its ends' words or `node` comes first.
+        const std::pair rank(likelihood_of(stem, ends.first), !stem.empty() && stem != "node");
+        if (rank < least) best = {column, other - words.begin()};
+        least = std::min(least, rank);
       }
     }
   }
-  for (const std::string stem :
-       {"node", "gene", "protein", "name", "interactor", "vertex", "actor", "item", "orf", "id",
-        "idinteractor", "idsinteractor", "uniprot", "entrez", "stringid"}) {
-    for (const char* tail : {"", "symbol", "name", "id"}) {
-      if (const auto pair = twins(words, stem, tail)) return pair;
-      if (const auto pair = twins(words, stem + tail)) return pair;
-    }
-  }
-  for (const auto& ends : {std::pair("tf", "target"),
-                           {"regulator", "target"},
-                           {"regulatorygene", "targetgene"},
-                           {"ligand", "receptor"},
-                           {"participanta", "participantb"},
-                           {"sender", "receiver"},
-                           {"head", "tail"},
-                           {"row", "column"},
-                           {"row", "col"},
-                           {"var1", "var2"},
-                           {"col1", "col2"},
-                           {"column1", "column2"},
-                           {"v1", "v2"},
-                           {"x1", "x2"}}) {
-    if (const auto pair = pair_named(words, ends.first, ends.second)) return pair;
-  }
   // Single letters are node names too often to count anywhere but first.
   const std::size_t first = words.size() > 2 && words[0].empty() ? 1 : 0;
-  if (words.size() > 1 && words[first].size() == 1 &&
-      is_one_of(words[first] + words[first + 1], {"ab", "uv", "ij"})) {
+  if (!best && words.size() > 1 && matches("a b|u v|i j", words[first] + ' ' + words[first + 1]))
     return ColumnPair(first, first + 1);
+  return best;
+}
+
+bool names_nodes(std::string_view heading) {
+  std::string word = plain_word(heading);
+  for (const std::string_view end :
+       split("source|target|bait|prey|regulator|ligand|receptor|query|hit", '|')) {
+    if (word.starts_with(end)) return has_only_node_words(word.substr(end.size()));
   }
-  return std::nullopt;
+  return word == "tf" || (word.size() > 2 && has_only_node_words(word));
 }
 
-std::optional<ColumnPair> twin_columns(Header header) {
-  const Words words = plain_words(header);
-  for (const std::string& word : words) {
-    if (word.size() < 2) continue;
-    if (const auto pair = twins(words, word.substr(0, word.size() - 1))) return pair;
-  }
-  return std::nullopt;
+// By letter case and punctuation, since `thyroid` and `LIPID` are no identifiers.
+bool names_identifiers(std::string_view heading) {
+  return matches("*[a-z_. ]I[Dd]|*[a-z_. ]I[Dd]s|*[_. ]id|*[_. ]ids|*[a-z_. ]ID[_. ]*", heading) ||
+         matches("id|ids|*geneid*|*entrez*|*locuslink*|*pubmed*|pmid*|*taxid*|taxon*|omim*|mim|*accession*",
+                 plain_word(heading));
 }
 
-std::optional<std::size_t> weight_column(Header header) {
-  return first_of(plain_words(header),
-                  {"weight",     "weights",         "edgeweight",  "combinedscore", "stringdbscore", "score",
-                   "confidence", "confidencescore", "correlation", "cor",           "corr",          "pcc",
-                   "rho",        "similarity",      "strength",    "probability",   "importance",    "value",
-                   "count",      "frequency",       "freq"});
+bool names_positions(std::string_view heading) {
+  return matches(
+      "chr|chrom|chromosome*|seqnames|start|end|stop|*startbp|*endbp|*position|chromstart|chromend|pos|tss|"
+      "strand|width|*length|gc|gccontent",
+      plain_word(heading));
 }
 
-std::optional<std::size_t> layer_column(Header header) {
-  return first_of(plain_words(header),
-                  {"layer", "layers", "layername", "layerid", "network", "interactiontype", "edgetype",
-                   "interaction", "relation", "relationship", "type", "tissue"});
+bool names_statistic(std::string_view heading) {
+  return matches(
+      "p|q|*pval*|*padj*|adjp*|*qval*|fdr|*fdrp|bonferroni|evalue|*logfc|*log2fc|*foldchange*|lfcse|stat|"
+      "statistic|basemean*|aveexpr|logcpm|mean|average|median|sum|total|sd|stdev|variance|rank|*distance|"
+      "dist",
+      plain_word(heading));
 }
 
-bool is_annotation(std::string_view name) {
-  const std::string word = plain_word(name);
-  return word.ends_with("id") || word.ends_with("ids") || word.ends_with("name") || contains(word, "pval") ||
-         is_one_of(word, {"label",    "note",        "notes",      "comment",   "comments",   "remark",
-                          "remarks",  "description", "annotation", "reference", "references", "publication",
-                          "pubmed",   "doi",         "url",        "direction", "directed",   "selected",
-                          "color",    "colour",      "date",       "time",      "timestamp",  "timeset",
-                          "p",        "padj",        "q",          "qvalue",    "fdr",        "evalue",
-                          "distance", "rank",        "key"});
+bool is_annotation(std::string_view heading) {
+  return names_identifiers(heading) || names_positions(heading) || names_statistic(heading) ||
+         matches("[Ii]s[_. A-Z]*|[Hh]as[_. A-Z]*|in[_.]*", heading) ||
+         matches(
+             "*name|label|note|notes|comment*|remark*|description|annotation|reference*|publication*|author*|"
+             "doi|url|*direction*|*directed|selected|color|colour|date|year|time*|key|*flag|sign|mor|sig|"
+             "significant|validated|organism|species|*biotype|genetype",
+             plain_word(heading));
 }
 
 }  // namespace stratawalk::reading

@@ -47,7 +47,7 @@ bool is_fraction(std::string_view text) {
 }  // namespace
 
 std::size_t Rows::find_stops(const char* from) {
-  const char separator = dialect_.separator;
+  const char separator = syntax_.separator;
   const char other = separator == ' ' ? '\t' : '\r';
   std::size_t count = 0;
   for (const char* block = from; block < end_ && count + kBlock < stops_.size(); block += kBlock) {
@@ -66,12 +66,12 @@ std::size_t Rows::find_stops(const char* from) {
 }
 
 bool Rows::ends_field(char c) const {
-  return c == dialect_.separator || c == '\n' || (c == '\t' && dialect_.separator == ' ');
+  return c == syntax_.separator || c == '\n' || (c == '\t' && syntax_.separator == ' ');
 }
 
 // Fails, and leaves the quote as a plain character, unless a closing one ends the field.
 bool Rows::take_quoted(std::string_view& field) {
-  const char other_escape = dialect_.separator == ' ' ? '\\' : '"';  // R's write.table writes \".
+  const char other_escape = syntax_.separator == ' ' ? '\\' : '"';  // R's write.table writes \".
   const char* close = at_ + 1;
   std::uint64_t lines = 0;
   bool escapes = false;
@@ -80,7 +80,7 @@ bool Rows::take_quoted(std::string_view& field) {
     lines += *close == '\n' ? 1 : 0;
     tabs |= *close == '\t';
     // Where quotes are optional, a stray one must not swallow the rows below.
-    if (lines > 0 && (dialect_.separator == ' ' || (dialect_.separator == '\t' && tabs))) return false;
+    if (lines > 0 && (syntax_.separator == ' ' || (syntax_.separator == '\t' && tabs))) return false;
     const bool escape = (*close == '"' || *close == other_escape) && close[1] == '"';
     if (*close == '"' && !escape) break;
     escapes |= escape;
@@ -89,7 +89,7 @@ bool Rows::take_quoted(std::string_view& field) {
   const char* after = std::min(close + 1, end_ - 1);
   while (!ends_field(*after) && is_blank(*after)) ++after;
   if (close >= end_ || !ends_field(*after)) {
-    if (lines == 0 || dialect_.separator == '\t') return false;
+    if (lines == 0 || syntax_.separator == '\t') return false;
     // In CSV, a quote left open takes in its line's end, so that the field cannot pass for a name.
     field = {at_, std::find(at_, end_, '\n') + 1};
     at_ += field.size() - 1;
@@ -114,18 +114,19 @@ bool Rows::take_quoted(std::string_view& field) {
 }
 
 void Rows::split_carefully() {
-  const bool blanks = dialect_.separator == ' ';
+  const bool blanks = syntax_.separator == ' ';
   count_ = 0;
   for (std::size_t column = 0;; ++column, ++at_) {
-    while (is_blank(*at_) && (blanks || *at_ != dialect_.separator)) ++at_;
-    const bool comment = column == 0 ? *at_ == '#' || *at_ == '%' : blanks && column >= 2 && *at_ == '#';
-    if (comment && dialect_.comments) {
+    while (is_blank(*at_) && (blanks || *at_ != syntax_.separator)) ++at_;
+    const bool comment = column == 0 ? *at_ == '#' || *at_ == '%' || (*at_ == '!' && syntax_.remarks)
+                                     : blanks && column >= 2 && *at_ == '#';
+    if (comment && syntax_.comments) {
       comments_ += column == 0 ? 1 : 0;
       while (*at_ != '\n') ++at_;
       break;
     }
     std::string_view field;
-    if (*at_ != '"' || !dialect_.quotes || !take_quoted(field)) {
+    if (*at_ != '"' || !syntax_.quotes || !take_quoted(field)) {
       const char* const begin = at_;
       while (!ends_field(*at_)) ++at_;
       const char* stop = at_;
@@ -142,9 +143,15 @@ void Rows::split_carefully() {
   while (next_stop_ < stop_count_ && stops_[next_stop_] < at_) ++next_stop_;
 }
 
-std::vector<SavedRow> first_rows(const Chunk& chunk, Dialect dialect, std::size_t most) {
+bool ends_in_dictionary(const SavedRow& row) {
+  const auto opens = [](const std::string& field) { return field.starts_with('{'); };
+  return row.fields.size() > 2 && row.fields.back().ends_with('}') &&
+         std::any_of(row.fields.begin() + 2, row.fields.end(), opens);
+}
+
+std::vector<SavedRow> first_rows(const Chunk& chunk, Syntax syntax, std::size_t most) {
   std::vector<SavedRow> saved;
-  for (Rows rows(chunk, dialect); saved.size() < most && rows.next();) {
+  for (Rows rows(chunk, syntax); saved.size() < most && rows.next();) {
     saved.push_back({rows.line(), {rows.fields().begin(), rows.fields().end()}});
   }
   return saved;
@@ -180,10 +187,7 @@ char detect_separator(const Chunk& head) {
     best_rows = std::move(rows);
   }
   if (best_share < kHalf && best_share <= even) return ' ';
-  const auto ends_in_dictionary = [](const SavedRow& row) {
-    return row.at(2).starts_with('{') && row.fields.back().ends_with('}');
-  };
-  if (best != '\t' && share(words, ends_in_dictionary) > kHalf) return ' ';  // As NetworkX writes.
+  if (best != '\t' && share(words, ends_in_dictionary) > kHalf) return ' ';
   if (even < kNearlyAll) return best;
   const std::size_t best_width = usual_width(best_rows);
   const auto has_gap = [](const SavedRow& row) { return std::ranges::count(row.fields, "") > 0; };
@@ -208,18 +212,8 @@ char detect_separator(const Chunk& head) {
 }
 
 std::string_view separator_name(char separator) {
-  switch (separator) {
-    case '\t':
-      return "tab";
-    case ',':
-      return "comma";
-    case ';':
-      return "semicolon";
-    case '|':
-      return "bar";
-    default:
-      return "space";
-  }
+  constexpr std::string_view kNames[] = {"tab", "comma", "semicolon", "bar", "space"};
+  return kNames[std::string_view("\t,;| ").find(separator)];
 }
 
 }  // namespace stratawalk::reading

@@ -21,10 +21,11 @@ inline std::string_view field_at(Fields fields, std::size_t column) {
   return column < fields.size() ? fields[column] : std::string_view("");
 }
 
-struct Dialect {
+struct Syntax {
   char separator = ' ';  ///< A space stands for any run of spaces and tabs.
   bool quotes = true;
   bool comments = true;  ///< Lines that start with `#` or `%` are skipped.
+  bool remarks = false;  ///< So are those that start with `!`, as in GAF and GEO's files.
 };
 
 /// Goes through the rows of a chunk, skipping comments and empty rows. Fields come without their quotes or
@@ -32,10 +33,10 @@ struct Dialect {
 /// readable bytes, and lasts as long as the chunk and this object.
 class Rows {
  public:
-  Rows(const Chunk& chunk, Dialect dialect) : Rows(chunk.text(), chunk.first_line, dialect) {}
+  Rows(const Chunk& chunk, Syntax syntax) : Rows(chunk.text(), chunk.first_line, syntax) {}
   /// `lines` are whole lines of a chunk.
-  Rows(std::string_view lines, std::uint64_t first_line, Dialect dialect)
-      : at_(lines.data()), end_(at_ + lines.size()), last_line_(first_line - 1), dialect_(dialect) {}
+  Rows(std::string_view lines, std::uint64_t first_line, Syntax syntax)
+      : at_(lines.data()), end_(at_ + lines.size()), last_line_(first_line - 1), syntax_(syntax) {}
 
   bool next() {
     while (at_ < end_) {
@@ -93,7 +94,7 @@ class Rows {
   const char* end_;
   const char* start_ = nullptr;
   std::uint64_t last_line_;
-  Dialect dialect_;
+  Syntax syntax_;
   std::uint32_t extra_lines_ = 0;  // Line ends within the row's quotes.
   std::vector<std::string_view> fields_;
   std::size_t count_ = 0;
@@ -114,8 +115,11 @@ struct SavedRow {
   }
 };
 
+/// As NetworkX writes an edge's attributes.
+bool ends_in_dictionary(const SavedRow& row);
+
 /// Up to `most` rows from the start of `chunk`.
-std::vector<SavedRow> first_rows(const Chunk& chunk, Dialect dialect, std::size_t most);
+std::vector<SavedRow> first_rows(const Chunk& chunk, Syntax syntax, std::size_t most);
 
 /// The most common number of fields among the rows that have several; 1 where none has.
 std::size_t usual_width(std::span<const SavedRow> rows);
@@ -127,9 +131,9 @@ std::string_view separator_name(char separator);
 
 /// Calls `visit(fields, line)` with each row of the file.
 template <class Visit>
-void for_each_row(TextInput& input, Dialect dialect, const Visit& visit) {
+void for_each_row(TextInput& input, Syntax syntax, const Visit& visit) {
   for (Chunk chunk; input.next(chunk);) {
-    for (Rows rows(chunk, dialect); rows.next();) visit(rows.fields(), rows.line());
+    for (Rows rows(chunk, syntax); rows.next();) visit(rows.fields(), rows.line());
   }
 }
 

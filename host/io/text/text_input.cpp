@@ -72,9 +72,13 @@ void seal(Chunk& chunk) {
 LineError::LineError(std::string_view file, std::uint64_t number, std::string_view message)
     : InputError(fmt::format("{}, line {}: {}", file, number, message)), line(number) {}
 
-TextInput::TextInput(const std::string& path) : path_(path), source_(path) {
-  pending_.resize(kByteOrderMark.size());
-  pending_.resize(source_.read(pending_.data(), pending_.size()));
+TextInput::TextInput(const Input& input) : path_(input.path) {
+  if (input.text) {
+    decoded_.emplace(*input.text);
+  } else {
+    source_.emplace(path_);
+  }
+  pending_.resize(append(pending_, 0, kByteOrderMark.size()));
   if (pending_ == kByteOrderMark) pending_.clear();
   if (pending_.starts_with("\xFF\xFE") || pending_.starts_with("\xFE\xFF")) decode_utf16();
   // However wide a table is, its head has a header and some rows.
@@ -132,7 +136,7 @@ std::size_t TextInput::append(std::string& buffer, std::size_t size, std::size_t
   if (buffer.size() < room) buffer.resize(room);
   if (ended_) return size;
   const std::size_t got = decoded_ ? decoded_->sgetn(&buffer[size], static_cast<std::streamsize>(count))
-                                   : source_.read(&buffer[size], count);
+                                   : source_->read(&buffer[size], count);
   ended_ = got < count;
   return size + got;
 }

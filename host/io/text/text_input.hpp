@@ -8,6 +8,7 @@
 
 #include "host/io/text/byte_source.hpp"
 #include "stratawalk/error.hpp"
+#include "stratawalk/input.hpp"
 
 namespace stratawalk::reading {
 
@@ -33,7 +34,7 @@ struct Chunk {
 class TextInput {
  public:
   /// Refuses a file that is empty or is not text.
-  explicit TextInput(const std::string& path);
+  explicit TextInput(const Input& input);
 
   /// The first lines, from which to tell how the file is laid out. `next` gives them too.
   const Chunk& head() const { return head_; }
@@ -42,7 +43,8 @@ class TextInput {
   /// In place of `next`, for formats in which lines mean nothing. Empty at the end.
   std::string next_bytes();
 
-  bool was_utf16() const { return decoded_.has_value(); }
+  bool is_in_memory() const { return !source_; }
+  bool was_utf16() const { return source_ && decoded_; }
   const std::string& path() const { return path_; }
   /// The file's name in lower case, less any `.gz`, ends in `extension`.
   bool has_extension(std::string_view extension) const;
@@ -56,8 +58,8 @@ class TextInput {
   void refuse_binary() const;
 
   std::string path_;
-  ByteSource source_;
-  std::optional<std::stringbuf> decoded_;  ///< All of a UTF-16 file, which is read in place of the source.
+  std::optional<ByteSource> source_;
+  std::optional<std::stringbuf> decoded_;  ///< All of a UTF-16 file or of a table in memory.
   bool ended_ = false;
   std::string pending_;
   std::uint64_t next_line_ = 1;

@@ -104,6 +104,8 @@ nb::class_<Struct> def_options(nb::module_& module, const char* name) {
 }
 
 void bind_results(nb::module_& module);
+void bind_inputs(nb::module_& module);
+void bind_sets(nb::module_& module);
 void bind_network(nb::module_& module);
 void bind_local(nb::module_& module);
 void bind_detection(nb::module_& module);

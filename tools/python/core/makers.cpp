@@ -1,4 +1,6 @@
 // What makes networks: the generators, and co-expression.
+#include <nanobind/stl/function.h>
+
 #include "binding.hpp"
 #include "stratawalk/coexpress.hpp"
 #include "stratawalk/generate_hidden.hpp"
@@ -37,17 +39,19 @@ void bind_coexpress(nb::module_& module) {
   def_options<CoexpressOptions>(module, "CoexpressOptions");
   using Values = nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
   nb::class_<ExpressionMatrix>(module, "ExpressionMatrix")
-      .def("__init__", [](ExpressionMatrix* self, Words genes, Words samples, const Values& values) {
-        new (self) ExpressionMatrix{
-            std::move(genes), std::move(samples), {values.data(), values.data() + values.size()}};
+      .def("__init__", [](ExpressionMatrix* self, Words genes, const Values& values) {
+        new (self) ExpressionMatrix{std::move(genes), {}, {values.data(), values.data() + values.size()}};
       });
   module.def(
       "read_expression",
-      [](const std::string& path, ExpressionReadOptions chosen, const Run& run) {
+      [](const Input& from, ExpressionReadOptions chosen, const ReadOptions& reading, const Run& run,
+         const TakeColumns& take) {
+        check_roles(reading.columns, {{TableKind::matrix, {from.path}}, {TableKind::map, reading.maps}});
         chosen.threads = run.threads;
-        return read_expression(path, chosen);
+        chosen.columns = reading.columns;
+        return read_expression(from, chosen, take);
       },
-      Unlocked());
+      nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), Unlocked());
 
   nb::class_<CoexpressResult>(module, "CoexpressResult")
       .def_ro("genes", &CoexpressResult::genes)
@@ -74,14 +78,15 @@ void bind_coexpress(nb::module_& module) {
           Unlocked());
   module.def(
       "coexpress",
-      [](ExpressionMatrix& spent, CoexpressOptions chosen, Words maps, const std::string& sample_sheet,
-         const Words& covariates, const Run& run) {
-        chosen.maps = std::move(maps);
-        if (!sample_sheet.empty())
-          chosen.covariates = read_covariates(sample_sheet, spent.samples, covariates);
+      [](ExpressionMatrix& spent, CoexpressOptions chosen, const ReadOptions& reading,
+         const Input* sample_sheet, const Words& covariates, const Run& run) {
+        chosen.maps = reading.maps;
+        chosen.map_columns = reading.columns;
+        if (sample_sheet != nullptr)
+          chosen.covariates = read_covariates(*sample_sheet, spent.samples, covariates);
         return coexpress(std::move(spent), chosen, run.watched());
       },
-      Unlocked());
+      nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), Unlocked());
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
-// Networks and sets, from files and from memory.
+// Networks, from files and from memory.
 #include "packing.hpp"
 #include "stratawalk/edge_tables.hpp"
-#include "stratawalk/sets.hpp"
 
 namespace stratawalk::python {
 namespace {
@@ -37,6 +36,10 @@ void bind_read_options(nb::module_& module) {
            [](ReadOptions& self, Text file, Text format) {
              self.formats.push_back({file, choose(choices_of(InputFormat{}), format, "input_format")});
            })
+      .def("add_lost_names",
+           [](ReadOptions& self, Text file, Text use) {
+             self.lost_names.push_back({file, choose(choices_of(LostNames{}), use, "lost_names")});
+           })
       .def("add_filter", [](ReadOptions& self, Text file, Text column, Text value) {
         self.filters.push_back({file, {column, value}});
       });
@@ -51,6 +54,7 @@ void bind_tables(nb::module_& module) {
       .def_rw("layer_names", &EdgeTable::layer_names)
       .def_rw("directed", &EdgeTable::directed)
       .def_rw("lists_nodes", &EdgeTable::lists_nodes)
+      .def_rw("text", &EdgeTable::text)
       .def(
           "view",
           [](EdgeTable& self, const ArrayOf<NodeId>& sources, const ArrayOf<NodeId>& targets,
@@ -63,17 +67,22 @@ void bind_tables(nb::module_& module) {
           nb::arg().noconvert(), nb::arg().noconvert(), nb::arg().noconvert(), nb::arg().noconvert(),
           nb::keep_alive<1, 2>(), nb::keep_alive<1, 3>(), nb::keep_alive<1, 4>(), nb::keep_alive<1, 5>());
   nb::class_<EdgeColumns>(module, "EdgeColumns")
-      .def_ro("ends", &EdgeColumns::ends)
+      .def_ro("source", &EdgeColumns::source)
+      .def_ro("target", &EdgeColumns::target)
       .def_ro("weight", &EdgeColumns::weight)
       .def_ro("layer", &EdgeColumns::layer)
-      .def_ro("unknown", &EdgeColumns::unknown);
-  module.def("usual_columns", [](const std::vector<std::string>& header) { return usual_columns(header); });
+      .def_ro("suffice", &EdgeColumns::suffice);
+  module.def("edge_columns",
+             [](const Input& top, const ReadOptions& options) { return edge_columns(top, options.columns); });
+  module.def("usual_attribute",
+             [](const Words& names, bool of_layers) { return usual_attribute(names, of_layers); });
 }
 
 }  // namespace
 
 void bind_network(nb::module_& module) {
   bind_read_options(module);
+  bind_inputs(module);
   bind_tables(module);
   nb::class_<Network> network(module, "Network");
   network.def_ro("node_names", &Network::node_names)
@@ -91,6 +100,7 @@ void bind_network(nb::module_& module) {
 
   nb::class_<ReadResult>(module, "Reading")
       .def_ro("network", &ReadResult::network)
+      .def_ro("names", &ReadResult::names)
       .def_prop_ro("text", [](const ReadResult& self) { return self.report.text(); })
       .def_prop_ro("warnings", [](const ReadResult& self) { return self.report.warnings; })
       .def_prop_ro("largest_weights", [](const ReadResult& self) { return self.report.largest_weights(); });
@@ -105,15 +115,7 @@ void bind_network(nb::module_& module) {
         });
       },
       Unlocked());
-
-  nb::class_<NamedSet>(module, "NamedSet")
-      .def(nb::init<std::string, std::vector<std::string>>())
-      .def_ro("name", &NamedSet::name)
-      .def_ro("members", &NamedSet::members);
-  module.def(
-      "read_set_files", [](const Words& paths, const Network* names) { return read_set_files(paths, names); },
-      nb::arg("paths"), nb::arg("network").none(), Unlocked());
-  module.def("read_seeds", &read_seeds, Unlocked());
+  bind_sets(module);
 }
 
 }  // namespace stratawalk::python

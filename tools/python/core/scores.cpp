@@ -13,15 +13,13 @@ void bind_evaluate(nb::module_& module) {
       .def_ro("warnings", &Evaluation::warnings)
       .def("measures", &Evaluation::measures)
       .def("table", &evaluation_table);
-  module.def("read_found", &read_found, nb::arg("path"), nb::arg("network").none(), Unlocked());
   module.def(
       "evaluate",
-      [](const Sets& found, const Sets& reference, const Network* network, EvaluateOptions chosen,
-         const Run& run) {
+      [](const ComparedSets& sets, const Network* network, EvaluateOptions chosen, const Run& run) {
         chosen.threads = run.threads;
-        return evaluate(found, reference, network, chosen);
+        return evaluate(sets.found, sets.reference, network, chosen);
       },
-      nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), Unlocked());
+      nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), Unlocked());
 }
 
 void bind_validate(nb::module_& module) {
@@ -49,13 +47,12 @@ void bind_enrich(nb::module_& module) {
       .def_ro("warnings", &EnrichResult::warnings)
       .def("__len__", [](const EnrichResult& self) { return self.rows.size(); })
       .def("table", &enrichment_table, nb::keep_alive<0, 1>());
-  module.def("read_communities", &read_communities, nb::arg("path"), nb::arg("network").none(), Unlocked());
   module.def("background_of", &background_of);
   module.def(
       "enrich",
-      [](const Sets& found, const Sets& sets, std::vector<std::string> background,
-         const EnrichOptions& chosen,
-         const Run& run) { return enrich(found, sets, std::move(background), chosen, run.watched()); },
+      [](const ComparedSets& sets, const EnrichOptions& chosen, const Run& run) {
+        return enrich(sets.found, sets.reference, sets.background, chosen, run.watched());
+      },
       Unlocked());
 }
 

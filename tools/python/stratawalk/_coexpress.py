@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from collections.abc import Iterable
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import _core
 from ._network import Network
 from ._network_data import Origin
 from ._options import FilePath, Job, Record, takes, warn
-from ._reading import listed
-from ._sets import existing, files_among
+from ._reading import Columns, ReadKeywords, existing, is_table, listed, read_settings, table_input
+from ._sets import files_among
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,6 +24,9 @@ if TYPE_CHECKING:
     class CoexpressKeywords(
         _keywords.ExpressionOptions, _keywords.CoexpressOptions, _keywords.RunOptions
     ): ...
+
+
+FEWEST_TOP_ROWS, MOST_TOP_CELLS = 4, 5000
 
 
 class Coexpression:
@@ -79,23 +80,30 @@ class Coexpression:
         return str(self.to_pandas()._repr_html_())
 
 
-def matrix_of(table: pd.DataFrame, reading: _core.ExpressionOptions) -> _core.ExpressionMatrix:
+def read_matrix(
+    matrix: Any, reading: _core.ExpressionOptions, settings: _core.ReadSettings, run: _core.RunOptions
+) -> _core.ExpressionMatrix:
     import numpy as np
 
-    if not hasattr(table, "columns"):
+    if isinstance(matrix, str | os.PathLike):
+        return _core.read_expression(_core.Input(existing(matrix)), reading, settings, run, None)
+    if not is_table(matrix):
         raise TypeError("the matrix must be a file, or a DataFrame whose labels name the genes")
-    if reading.gene_column:
-        table = table.set_index(reading.gene_column)
-    if reading.genes_in == "columns":
-        table = table.T
-    elif reading.genes_in == "auto" and len(table.columns) > len(table):
-        raise _core.InputError("the table has more columns than rows; say genes_in='rows' or 'columns'")
-    try:
-        values = np.ascontiguousarray(table.to_numpy(np.float64, na_value=np.nan))
-    except (TypeError, ValueError) as error:
-        raise _core.InputError(f"the table must hold only numbers ({error}); see gene_column") from None
-    genes = ["" if gap else str(gene) for gene, gap in zip(table.index, table.index.isna(), strict=True)]
-    return _core.ExpressionMatrix(genes, [str(sample) for sample in table.columns], values)
+
+    def take(name_column: int, value_columns: list[int]) -> _core.ExpressionMatrix:
+        names = matrix.index if name_column == 0 else matrix.iloc[:, name_column - 1]
+        try:
+            values = matrix.iloc[:, [column - 1 for column in value_columns]].to_numpy(
+                np.float64, na_value=np.nan
+            )
+        except (TypeError, ValueError) as error:
+            raise _core.InputError(f"a sample's column must hold only numbers ({error})") from None
+        genes = ["" if gap else str(gene) for gene, gap in zip(names, names.isna(), strict=True)]
+        return _core.ExpressionMatrix(genes, np.ascontiguousarray(values))
+
+    # The engine tells the columns' roles from the first rows, and the values need never become text.
+    top = matrix.head(max(FEWEST_TOP_ROWS, MOST_TOP_CELLS // max(1, len(matrix.columns))))
+    return _core.read_expression(table_input("matrix", top, with_index=True), reading, settings, run, take)
 
 
 @takes(_core.ExpressionOptions, _core.CoexpressOptions, _core.RunOptions)
@@ -105,6 +113,7 @@ def coexpress(
     covariates: FilePath | pd.DataFrame | None = None,
     covariate: str | Iterable[str] = (),
     map: FilePath | Iterable[FilePath] = (),
+    columns: Columns = None,
     **options: Unpack[CoexpressKeywords],
 ) -> Coexpression:
     """Joins the genes whose expression correlates.
@@ -114,26 +123,20 @@ def coexpress(
         covariates: A table of samples, whose columns are regressed out.
         covariate: Only these of its columns; each may end in `:groups` or `:number`.
         map: Files that give genes other names.
+        columns: The roles of the matrix's columns, as in `"gene=symbol,skip=length"`; the index is the first.
     """
     reading, chosen = _core.ExpressionOptions(), _core.CoexpressOptions()
-    columns = listed(covariate)
-    if columns and covariates is None:
+    if listed(covariate) and covariates is None:
         raise _core.InputError("covariate names columns of a table of samples; add covariates=")
-    maps = [existing(path) for path in listed(map)]
-    with Job(options, reading, chosen) as run, tempfile.TemporaryDirectory() as folder:
-        if isinstance(matrix, str | os.PathLike):
-            values = _core.read_expression(existing(matrix), reading, run)
-        else:
-            values = matrix_of(matrix, reading)
-        sheet = ""
-        if isinstance(covariates, str | os.PathLike):
-            sheet = existing(covariates)
-        elif covariates is not None:
-            # As a file, so that samples are matched, and groups told from numbers, by the same rules.
-            sheet = str(Path(folder, "covariates"))
-            labelled = list(covariates.index) != list(range(len(covariates)))
-            covariates.to_csv(sheet, sep="\t", index=labelled, index_label="sample")
-        found = _core.coexpress(values, chosen, maps, sheet, columns, run)
+    settings, _ = read_settings({"map": map, "columns": columns}, ReadKeywords)
+    sheet = None
+    if isinstance(covariates, str | os.PathLike):
+        sheet = _core.Input(existing(covariates))
+    elif covariates is not None:
+        sheet = table_input("covariates", covariates)
+    with Job(options, reading, chosen) as run:
+        values = read_matrix(matrix, reading, settings, run)
+        found = _core.coexpress(values, chosen, settings, sheet, listed(covariate), run)
     for warning in found.warnings:
         warn(warning)
-    return Coexpression(found, files_among([matrix, covariates]) + maps)
+    return Coexpression(found, files_among([matrix, covariates]) + settings.maps)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _core
 from ._network import Network
-from ._reading import SelectKeywords, read_settings
+from ._reading import ReadKeywords, SelectKeywords, read_settings, table_input
 
 if TYPE_CHECKING:
     import igraph
@@ -17,24 +17,29 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
     from typing_extensions import Unpack
 
+# As many as tell the roles of a file's columns.
+TOP_ROWS = 400
+
 
 @dataclass
 class Edges:
     kind: str
     nodes: Sequence[Hashable]
-    sources: ArrayLike
-    targets: ArrayLike
+    sources: ArrayLike = ()
+    targets: ArrayLike = ()
     weights: Any = ()
     layer_names: Sequence[object] = ()
     layers: ArrayLike = ()
     directed: bool = False
     lists_nodes: bool = True
+    text: str | None = None  # The whole table, where the engine must parse its cells.
+    columns: str | None = None
 
     def table(self, name: str) -> _core.EdgeTable:
         import numpy as np
 
         table = _core.EdgeTable()
-        table.name, table.kind = name, self.kind
+        table.name, table.kind, table.text = name, self.kind, self.text
         table.directed, table.lists_nodes = self.directed, self.lists_nodes
         table.node_names = [str(node) for node in self.nodes]
         table.layer_names = [str(layer) for layer in self.layer_names]
@@ -57,6 +62,9 @@ def build(given: Any, edges_of: Callable[[Any], Edges], options: Mapping[str, An
     by_name = given if isinstance(given, Mapping) and not hasattr(given, "shape") else {"network": given}
     layers = {str(name): edges_of(one) for name, one in by_name.items()}
     tables = [edges.table(name) for name, edges in layers.items()]
+    for name, edges in layers.items():
+        if edges.columns:
+            settings.add_columns(name, edges.columns)
     labels: dict[str, Hashable] = {}
     if any(
         edges.lists_nodes or any(type(node) is not str for node in edges.nodes) for edges in layers.values()
@@ -86,7 +94,7 @@ def attribute(role: str, given: str | bool | None, present: Iterable[object]) ->
         if given not in names:
             raise _core.InputError(f"{role}={given!r}: the edges' attributes are {names}")
         return given
-    usual = getattr(_core.usual_columns(names), role)
+    usual = _core.usual_attribute(names, role == "layer")
     return None if usual is None else names[usual]
 
 
@@ -96,53 +104,58 @@ def from_pandas(
     target: Hashable = None,
     weight: Hashable = None,
     layer: Hashable = None,
+    *,
+    columns: str | None = None,
     **options: Unpack[SelectKeywords],
 ) -> Network:
     """A network from a table with a row for each edge, or from a dict of those by layer.
 
-    Columns are found by their usual headings, as in files, unless they are named here. `weight=False` and
+    Columns are found as in files, unless they are named here or by `columns`, as for `read`. `weight=False` and
     `layer=False` use none.
-    `options` are `min_weight`, `weights`, `layers`, `map` and `threads`, as for `read`.
+    `options` are `min_weight`, `weights`, `layers`, `map`, `lost_names` and `threads`, as for `read`.
     """
     import pandas as pd
 
-    def roles_in(table: pd.DataFrame) -> list[Hashable]:
+    def roles_in(header: list[Hashable]) -> str | None:
+        given = {"source": source, "target": target, "weight": weight, "layer": layer}
+        if any(
+            column is not None and column is not False and column not in header for column in given.values()
+        ):
+            raise _core.InputError(f"name source=, target=, weight= and layer= among the columns {header}")
+        roles = [
+            f"{role}={'-' if column is False else header.index(column) + 1}"
+            for role, column in given.items()
+            if column is not None
+        ]
+        return ",".join(roles + ([columns] if columns else [])) or None
+
+    def edges_of(table: pd.DataFrame) -> Edges:
         if not isinstance(table, pd.DataFrame):
             raise TypeError(f"edges must be a DataFrame, or a dict of those, not {type(table).__name__}")
-        header = list(table.columns)
         if (
-            len(header) > 1
+            len(table.columns) > 1
             and table.index.equals(table.columns)
             and not isinstance(table.index, pd.RangeIndex)
         ):
             raise _core.InputError("this table is a matrix; use from_scipy(table)")
-        usual = _core.usual_columns([str(column) for column in header])
-        given = [source, target, weight, layer]
-        found = [*(usual.ends or (None, None)), usual.weight, usual.layer]
-        taken = [column for column in given if column is not None and column is not False]
-        roles = [
-            own if own is not None else header[at] if at is not None and header[at] not in taken else None
-            for own, at in zip(given, found, strict=True)
-        ]
-        roles = [None if column is False else column for column in roles]
-        if None in roles[:2] or any(column not in header for column in taken):
-            raise _core.InputError(f"name source=, target=, weight= and layer= among the columns {header}")
-        unknown = [header[at] for at in usual.unknown if header[at] not in roles]
-        if len(header) == 3 and unknown and weight is None and layer is None:
-            third = table[unknown[0]]
-            if not pd.api.types.is_numeric_dtype(third):
-                return [*roles[:2], None, unknown[0]]
-            if (third % 1 > 0).any():
-                return [*roles[:2], unknown[0], None]
-            raise _core.InputError(
-                f"the column {unknown[0]!r} may hold weights or layers; say weight={unknown[0]!r}, "
-                f"layer={unknown[0]!r} or weight=False"
+        roles = roles_in(list(table.columns))
+        top = table_input("edges", table.head(TOP_ROWS), with_index=False)
+        found_at = _core.edge_columns(top, read_settings({"columns": roles}, ReadKeywords)[0])
+        if not found_at.suffice:
+            whole = table_input("edges", table, with_index=False)
+            numbers = table.iloc[:, [found_at.source, found_at.target][: len(table.columns)]].select_dtypes(
+                "integer"
             )
-        return roles
-
-    def edges_of(table: pd.DataFrame) -> Edges:
+            return Edges(
+                "table",
+                pd.unique(numbers.to_numpy().ravel()).tolist(),
+                lists_nodes=False,
+                text=whole.text,
+                columns=roles,
+            )
         sources, targets, weights, layers = (
-            None if role is None else table[role] for role in roles_in(table)
+            None if at is None else table.iloc[:, at]
+            for at in (found_at.source, found_at.target, found_at.weight, found_at.layer)
         )
         for column in (sources, targets, layers):
             if column is not None and column.isna().any():
@@ -172,7 +185,7 @@ def from_scipy(
 
     The matrix is SciPy's, NumPy's or a DataFrame. Its nodes are `names`, or else the DataFrame's labels,
     or else numbers from 0.
-    `options` are `min_weight`, `weights`, `layers`, `map` and `threads`, as for `read`.
+    `options` are `min_weight`, `weights`, `layers`, `map`, `lost_names` and `threads`, as for `read`.
     """
     import scipy.sparse
 
@@ -185,12 +198,13 @@ def from_scipy(
             if len(square.index) != len(square.columns) or set(columns) != set(map(str, square.index)):
                 raise _core.InputError("the matrix's rows and columns differ; to name both, give its values")
             in_order = [columns[str(label)] for label in square.index]
-            nodes, square = given or square.index.tolist(), square[in_order].to_numpy()
+            nodes, square = given or square.index.tolist(), square[in_order].to_numpy(float, na_value=0)
         rows = scipy.sparse.csr_array(square, copy=True)
         rows.sum_duplicates()
         nodes = range(rows.shape[0]) if nodes is None else nodes
         if rows.shape != (len(nodes), len(nodes)):
             raise _core.InputError(f"the matrix has the shape {rows.shape}, but there are {len(nodes)} nodes")
+        rows.data[rows.data != rows.data] = 0  # As `NA` in a file, NaN is no edge.
         rows.eliminate_zeros()
         entries = rows.tocoo()
         return Edges(
@@ -210,7 +224,7 @@ def from_networkx(
 
     `weight` and `layer` name edge attributes; by default those with usual names, and with False none. An edge
     without a weight weighs 1.
-    `options` are `min_weight`, `weights`, `layers`, `map` and `threads`, as for `read`.
+    `options` are `min_weight`, `weights`, `layers`, `map`, `lost_names` and `threads`, as for `read`.
     """
 
     def edges_of(one: networkx.Graph) -> Edges:
@@ -237,7 +251,7 @@ def from_igraph(
     """A network from an igraph graph, or from a dict of those by layer. Nodes go by `name`, or by index.
 
     `weight` and `layer` name edge attributes; by default those with usual names, and with False none.
-    `options` are `min_weight`, `weights`, `layers`, `map` and `threads`, as for `read`.
+    `options` are `min_weight`, `weights`, `layers`, `map`, `lost_names` and `threads`, as for `read`.
     """
     import numpy as np
 

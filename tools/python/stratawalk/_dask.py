@@ -16,6 +16,7 @@ import distributed
 from . import _core
 from ._network_data import NetworkData, Origin
 from ._options import FilePath, Search
+from ._reading import Columns
 from ._results import ScanReport, SeedCommunities
 from ._sets import Seeds, each_seed
 
@@ -65,6 +66,7 @@ class ClusterScan:
         self,
         network: NetworkData,
         seeds: Seeds | None,
+        columns: Columns,
         keywords: Mapping[str, Any],
         client: distributed.Client,
         partitions: int | None,
@@ -75,7 +77,7 @@ class ClusterScan:
             {name: value for name, value in keywords.items() if name not in WORKERS_KEYWORDS}
         )
         self.keywords = {name: value for name, value in keywords.items() if name not in CLIENTS_KEYWORDS}
-        self.seeds = each_seed(seeds, network)
+        self.seeds = each_seed(seeds, network, columns)
         self.record = network._search_record("scan", seeds, self.search)
         # The default ignores the cluster's size, so that a scan resumes on another cluster.
         if partitions is None:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, overload
 from . import _core
 from ._network_data import NetworkData, Origin
 from ._options import FilePath, Job, Parameters, Record, Search, takes, warn
-from ._reading import ReadKeywords, listed, read_settings
+from ._reading import Columns, ReadKeywords, existing, listed, read_settings
 from ._results import Complexes, HiddenCommunities, ScanReport, SeedCommunities, SeedCommunity
-from ._sets import Seeds, Sets, each_seed, existing, files_in, named_sets, one_seed_set
+from ._sets import Seeds, Sets, each_seed, files_in, one_seed_set, set_reader, sources_of
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -42,16 +42,20 @@ class Network(NetworkData):
     ) -> Network:
         for warning in reading.warnings:
             warn(warning)
-        return cls(reading.network, Origin(reading.text, inputs, parameters, reading.largest_weights), labels)
+        origin = Origin(reading.text, inputs, parameters, reading.largest_weights, reading.names)
+        return cls(reading.network, origin, labels)
 
     @takes(_core.ModelOptions, _core.LocalOptions, _core.RunOptions)
-    def local(self, seed: Seeds, **options: Unpack[LocalKeywords]) -> Any:
-        """The `SeedCommunity` around a node, a collection of nodes, or those in a file.
+    def local(self, seed: Seeds, *, columns: Columns = None, **options: Unpack[LocalKeywords]) -> Any:
+        """The `SeedCommunity` around a node, a collection of nodes, or those in a file or a table.
 
-        With `nested=True`, its levels from the broadest inwards, as `SeedCommunities`.
+        With `nested=True`, its levels from the broadest inwards, as `SeedCommunities`. `columns` says
+        where a table has its genes, as in `"gene=symbol"`.
         """
         search = Search({**options, "method": options.get("method") or "exact"})
-        found = self._search(one_seed_set(seed, self), search, self._search_record("local", seed, search))
+        found = self._search(
+            one_seed_set(seed, self, columns), search, self._search_record("local", seed, search)
+        )
         return found if search.options.nested else SeedCommunity(found, 0)
 
     @overload
@@ -63,6 +67,7 @@ class Network(NetworkData):
         shard: str | None = None,
         client: Client | None = None,
         partitions: int | None = None,
+        columns: Columns = None,
         **options: Unpack[LocalKeywords],
     ) -> SeedCommunities: ...
     @overload
@@ -76,6 +81,7 @@ class Network(NetworkData):
         shard: str | None = None,
         client: Client | None = None,
         partitions: int | None = None,
+        columns: Columns = None,
         **options: Unpack[LocalKeywords],
     ) -> ScanReport: ...
     @takes(_core.ModelOptions, _core.LocalOptions, _core.RunOptions)
@@ -89,18 +95,20 @@ class Network(NetworkData):
         shard: str | None = None,
         client: Client | None = None,
         partitions: int | None = None,
+        columns: Columns = None,
         **options: Unpack[LocalKeywords],
     ) -> SeedCommunities | ScanReport:
         """A community for every node with an edge, or for each of `seeds`.
 
         Args:
-            seeds: Nodes, collections of nodes, a dict of those by name, or a file.
+            seeds: Nodes, collections of nodes, a dict of those by name, a file or a table.
             output: Streams the communities to this file, keeps none, and returns only a report.
             format: Of `output`; by default from its extension.
             resume: Goes on from where a scan to the same `output` was stopped.
             shard: Scans only part `"I/N"`; `stratawalk.join` makes the whole file.
             client: Runs on this Dask cluster.
             partitions: The number of Dask's tasks; by default up to 256.
+            columns: Where a file or a table has its genes and sets, as in `"gene=symbol,set=cluster"`.
         """
         if output is None and (resume or format):
             raise _core.InputError("resume and format need an output file; add output=")
@@ -111,10 +119,10 @@ class Network(NetworkData):
                 raise _core.InputError("Dask makes its own shards; leave out shard or client")
             from ._dask import ClusterScan
 
-            scan = ClusterScan(self, seeds, options, client, partitions)
+            scan = ClusterScan(self, seeds, columns, options, client, partitions)
             return scan.to_memory() if output is None else scan.to_file(output, format, resume)
         search = Search(options)
-        sets = each_seed(seeds, self)
+        sets = each_seed(seeds, self, columns)
         record = self._search_record("scan", seeds, search)
         if output is None:
             return self._search(sets.shard(shard) if shard else sets, search, record)
@@ -137,6 +145,7 @@ class Network(NetworkData):
         known: Sets | None = None,
         candidates: Sets | None = None,
         genetic: bool = False,
+        columns: Columns = None,
         **options: Unpack[ComplexKeywords],
     ) -> Complexes:
         """Overlapping, non-redundant protein complexes, best first, on the sum of the layers.
@@ -145,14 +154,16 @@ class Network(NetworkData):
             known: Complexes to mark, and to train a screen for new ones: a file, a dict or a list of sets.
             candidates: Sets to rank as well.
             genetic: Keeps layers of genetic interactions.
+            columns: Where files or tables of sets have their genes and sets.
         """
         chosen = _core.ComplexOptions()
         job = Job(options, chosen)
         network = self
         keeps_all = genetic or any(name == "layers" for name, _ in self._origin.parameters)
         if not keeps_all and (physical := _core.without_genetic_layers(self._engine)):
-            network = Network(physical, Origin(), self._labels)
-        known_sets, more = ([] if sets is None else named_sets(sets, network) for sets in (known, candidates))
+            network = Network(physical, Origin(names=self._origin.names), self._labels)
+        sources = [[] if sets is None else sources_of(sets) for sets in (known, candidates)]
+        known_sets, more = map(set_reader(network, sources[0] + sources[1], columns).read_references, sources)
         with job as run:
             found = _core.find_complexes(network._engine, chosen, known_sets, more, run)
         files = {"known": files_in(known), "candidates": files_in(candidates)}
@@ -176,14 +187,15 @@ class Network(NetworkData):
 def read(*paths: FilePath | Iterable[FilePath], **options: Unpack[ReadKeywords]) -> Network:
     """Reads files in any format that the command reads. Each is a layer, unless it names layers itself.
 
-    `min_weight`, `weights`, `columns` and `input_format` take one value for all files, or a dict by file.
+    All but `layers`, `map` and `threads` take one value for all files, or a dict by file.
 
     Options:
         min_weight: Drops lighter edges, on the file's own scale.
         weights: use, ignore or abs.
         where: Keeps such rows, as in `{"organism": 9606}`; a value may be a list, or such a dict for a file.
         layers: Keeps only these layers.
-        map: Files that give nodes other names.
+        map: Files that give nodes other names. They apply to later seeds and sets too.
+        lost_names: refuse, drop or keep a node such as NA or 1-Mar that joins many gene symbols.
         columns: Roles in order, as `"source,target,-,layer"`, or by name, as `"weight=cor"`.
         input_format: Where it cannot be told from the content.
         threads: 0 for every core.

@@ -27,6 +27,7 @@ class Origin:
     inputs: list[str] = field(default_factory=list)
     parameters: Parameters = field(default_factory=list)
     largest_weights: list[float] = field(default_factory=list)
+    names: _core.NameMap = field(default_factory=_core.NameMap)
 
 
 class KeptModel:

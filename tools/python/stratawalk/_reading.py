@@ -1,11 +1,15 @@
-"""The keywords that say how to read a network."""
+"""The keywords that say how to read a file, and tables in place of files."""
 
+import os
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypedDict
 
 from . import _core
 from ._options import FilePath, Parameters
-from ._sets import existing
+
+Columns = str | Mapping[Any, str] | None
+Maps = FilePath | Iterable[FilePath] | None
 
 
 class SelectKeywords(TypedDict, total=False):
@@ -14,14 +18,39 @@ class SelectKeywords(TypedDict, total=False):
     min_weight: float | Mapping[Any, float] | None
     weights: str | Mapping[Any, str] | None
     layers: str | Iterable[str] | None
-    map: FilePath | Iterable[FilePath] | None
+    map: Maps
+    lost_names: str | Mapping[Any, str] | None
     threads: int
 
 
 class ReadKeywords(SelectKeywords, total=False):
-    columns: str | Mapping[Any, str] | None
+    columns: Columns
     input_format: str | Mapping[Any, str] | None
     where: Mapping[Any, object] | None
+
+
+def existing(path: FilePath) -> str:
+    """The path as the engine takes it. Raises Python's own error where there is no such file."""
+    if path != "-":
+        os.stat(path)
+    return os.fspath(path)
+
+
+def is_table(given: object) -> bool:
+    return hasattr(given, "columns") and hasattr(given, "to_csv")
+
+
+def table_input(name: str, table: Any, with_index: bool | None = None) -> _core.Input:
+    """A DataFrame as the engine's readers take a file, so that both go by the same rules."""
+    if with_index is None:
+        with_index = table.index.name is not None or list(table.index) != list(range(len(table)))
+    # A column that once had a gap holds its whole numbers as floats.
+    text = table.to_csv(sep="\t", index=with_index, float_format=whole_or_exact, lineterminator="\n")
+    return _core.Input(name, text)
+
+
+def whole_or_exact(number: float) -> str:
+    return str(number).removesuffix(".0")
 
 
 def listed(given: Any) -> list[Any]:
@@ -29,9 +58,11 @@ def listed(given: Any) -> list[Any]:
 
 
 def by_file(given: Any) -> list[tuple[str, Any]]:
-    return (
-        [(str(file), value) for file, value in given.items()] if isinstance(given, Mapping) else [("", given)]
-    )
+    if isinstance(given, Mapping):
+        return [(str(file), value) for file, value in given.items()]
+    # Messages spell a setting for one file as the command takes it.
+    named = re.fullmatch("([^=]+):(.+)", given) if isinstance(given, str) else None
+    return [(named[1], named[2])] if named else [("", given)]
 
 
 def add_filters(settings: _core.ReadSettings, where: Mapping[Any, object], file: str = "") -> None:
@@ -53,6 +84,7 @@ def read_settings(keywords: Mapping[str, Any], allowed: type) -> tuple[_core.Rea
         "weights": settings.add_weights,
         "columns": settings.add_columns,
         "input_format": settings.add_format,
+        "lost_names": settings.add_lost_names,
     }
     parameters: Parameters = []
     for name, given in keywords.items():

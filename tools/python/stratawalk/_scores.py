@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from . import _core
 from ._network import Network
 from ._network_data import Origin
 from ._options import FilePath, Job, Parameters, Record, Search, takes, warn
+from ._reading import Columns, Maps, is_table
 from ._results import Communities, Community, Result
-from ._sets import Seeds, Sets, each_seed, existing, files_among, named_set, named_sets, refuse_table
+from ._sets import Seeds, Sets, Source, each_seed, files_among, is_collection, set_reader, sources_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -108,13 +109,20 @@ def network_of(found: object, network: Network | None) -> Network | None:
     return network
 
 
-def found_sets(
-    found: Sets, network: Network | None, read: Callable[[str, _core.Network | None], list[_core.NamedSet]]
-) -> list[_core.NamedSet]:
-    if isinstance(found, str | os.PathLike):
-        return read(existing(found), network._engine if network else None)
+def found_source(found: Any, name: str) -> Source:
     # A set that is named by a bare number could pass for the community of the node with that number.
-    return named_sets(found, network, unnamed="set {}")
+    first, *others = sources_of(found, name, unnamed="set {}")
+    if others:
+        raise TypeError("give one file of communities")
+    return first
+
+
+def as_sets(given: Any) -> Any:
+    """A plain list of genes is one set."""
+    if isinstance(given, str | os.PathLike | Community | Communities | dict) or is_table(given):
+        return given
+    items = list(given)
+    return items if any(is_collection(item) for item in items) else {"genes": items}
 
 
 def record_of(
@@ -127,31 +135,40 @@ def record_of(
 
 @takes(_core.EvaluateOptions, _core.RunOptions)
 def evaluate(
-    found: Sets, reference: Sets, network: Network | None = None, **options: Unpack[EvaluateKeywords]
+    found: Sets,
+    reference: Sets,
+    network: Network | None = None,
+    *,
+    columns: Columns = None,
+    map: Maps = None,
+    **options: Unpack[EvaluateKeywords],
 ) -> Evaluation:
-    """Scores found communities against reference sets. Each is a result, a file, a dict or a list of sets.
+    """Scores found communities against reference sets. Each is a result, a file, a table, a dict or a list.
 
     The reference is first cut down to the nodes of `network`, by default the one that `found` came from.
+    `columns` and `map` are as for `read_sets`.
     """
     job = Job(options, chosen := _core.EvaluateOptions())
     network = network_of(found, network)
-    engine = network._engine if network else None
-    scored = _core.evaluate(
-        found_sets(found, network, _core.read_found), named_sets(reference, network), engine, chosen, job.run
-    )
+    source, references = found_source(found, "found"), sources_of(reference, "reference")
+    reader = set_reader(network, [source, *references], columns, map)
+    sets = reader.read_compared(source, _core.SetUse.found, references, [])
+    scored = _core.evaluate(sets, network._engine if network else None, chosen, job.run)
     return Evaluation(scored, record_of("evaluate", job, chosen.parameters(), network, found, reference))
 
 
 @takes(_core.ValidateOptions, _core.ModelOptions, _core.LocalOptions, _core.RunOptions)
-def validate(network: Network, seeds: Seeds, **options: Unpack[ValidateKeywords]) -> Validation:
+def validate(
+    network: Network, seeds: Seeds, *, columns: Columns = None, **options: Unpack[ValidateKeywords]
+) -> Validation:
     """Holds out each part of a set of seeds in turn, and measures how well the rest recover it.
 
-    `seeds` is a list of nodes, a dict or list of such sets, or a file. Scores are exact by default, and
-    all are ranked, so the options of the cut have no effect.
+    `seeds` is a list of nodes, a dict or list of such sets, a file or a table. Scores are exact by default,
+    and all are ranked, so the options of the cut have no effect.
     """
     chosen = _core.ValidateOptions()
     search = Search(options, chosen)
-    sets = each_seed(seeds, network)
+    sets = each_seed(seeds, network, columns)
     with search.job as run:
         found, parameters = _core.validate(network._engine, sets, chosen, search.model, search.options, run)
     files = files_among([seeds]) if network._is_file(seeds) else []
@@ -162,27 +179,33 @@ def validate(network: Network, seeds: Seeds, **options: Unpack[ValidateKeywords]
 def enrich(
     found: Sets | Iterable[Hashable],
     sets: Sets,
-    background: Network | Iterable[Hashable] | None = None,
+    background: Network | FilePath | Iterable[Hashable] | None = None,
+    *,
+    columns: Columns = None,
+    map: Maps = None,
     **options: Unpack[EnrichKeywords],
 ) -> Enrichment:
     """Tests communities, or one list of genes, for over-represented gene sets.
 
-    `background` is a network or a list of genes; by default, the network that `found` came from.
+    `background` is a network, or a list, file or table of genes; by default, the network that `found` came
+    from. `columns` and `map` are as for `read_sets`.
     """
     job = Job(options, chosen := _core.EnrichOptions())
     network = network_of(found, background if isinstance(background, Network) else None)
-    if background is None or isinstance(background, Network):
-        genes = _core.background_of(network._engine) if network else []
-    elif not (genes := named_set("background", background).members):
+    given = as_sets(found)
+    source, references = found_source(given, "genes"), sources_of(sets)
+    genes = (
+        []
+        if background is None or isinstance(background, Network)
+        else sources_of(as_sets(background), "background")
+    )
+    reader = set_reader(network, [source, *references, *genes], columns, map)
+    compared = reader.read_compared(source, _core.SetUse.communities, references, genes)
+    if genes and not compared.background:
         raise _core.InputError("the background is empty; list its genes, or leave it out")
-    given: Any = found
-    refuse_table(given)
-    if not isinstance(given, str | os.PathLike | Community | Communities | dict):
-        given = list(given)
-        if all(isinstance(item, str) or not isinstance(item, Iterable) for item in given):
-            given = {"genes": given}
+    if network and not genes:
+        compared.background = _core.background_of(network._engine)
     with job as run:
-        tested = _core.enrich(
-            found_sets(given, network, _core.read_communities), named_sets(sets, network), genes, chosen, run
-        )
-    return Enrichment(tested, record_of("enrich", job, chosen.parameters(), network, given, sets))
+        tested = _core.enrich(compared, chosen, run)
+    files = (given, sets, background if isinstance(background, str | os.PathLike) else None)
+    return Enrichment(tested, record_of("enrich", job, chosen.parameters(), network, *files))

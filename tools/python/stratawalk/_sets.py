@@ -9,11 +9,13 @@ from typing import Any, TypeAlias
 from . import _core
 from ._network_data import NetworkData
 from ._options import FilePath, warn
+from ._reading import Columns, Maps, ReadKeywords, existing, is_table, read_settings, table_input
 
 Sets: TypeAlias = (
     "FilePath | Iterable[FilePath] | Mapping[Any, Iterable[Hashable]] | Iterable[Iterable[Hashable]]"
 )
 Seeds: TypeAlias = "Sets | Hashable | Iterable[Hashable]"
+Source: TypeAlias = "_core.Input | list[_core.NamedSet]"
 
 
 class FoundSet:
@@ -31,42 +33,50 @@ class FoundSets:
         raise NotImplementedError
 
 
-def existing(path: FilePath) -> str:
-    """The path as the engine takes it. Raises Python's own error where there is no such file."""
-    if path != "-":
-        os.stat(path)
-    return os.fspath(path)
+def read_sets(
+    path: FilePath, network: NetworkData | None = None, *, columns: Columns = None, map: Maps = None
+) -> dict[str, list[str]]:
+    """Reads a file or a DataFrame of sets, in any layout, as members by the name of their set.
 
+    Where a table names its members in several ways, the one that `network` uses is taken, and its map
+    applies. Sets that share a name are told apart as `NAME (2)`.
 
-def read_sets(path: FilePath, network: NetworkData | None = None) -> dict[str, list[str]]:
-    """Reads one set a line, GMT, `node label` pairs or a long table, as members by the name of their set.
-
-    Where a table names its members in several ways, the one that `network` uses is taken. Sets that share a
-    name are told apart as `NAME (2)`.
+    Args:
+        columns: The roles of its columns, as in `"gene=symbol,set=pathway"`.
+        map: Files that give genes other names, where there is no network.
     """
-    sets: dict[str, list[str]] = {}
-    uses: dict[str, int] = {}
-    for found in named_sets(path, network):
-        name = found.name
-        while name in sets:
-            uses[found.name] = uses.get(found.name, 1) + 1
-            name = f"{found.name} ({uses[found.name]})"
-        sets[name] = found.members
-    return sets
+    sources = sources_of(path)
+    return {
+        one.name: one.members for one in set_reader(network, sources, columns, map).read_references(sources)
+    }
+
+
+def set_reader(
+    network: NetworkData | None, sources: Iterable[Source], columns: Columns = None, map: Maps = None
+) -> _core.SetReader:
+    settings, _ = read_settings({"columns": columns, "map": map}, ReadKeywords)
+    names = network._origin.names if network and not settings.maps else _core.NameMap(settings)
+    files = [source.path for source in sources if isinstance(source, _core.Input)]
+    return _core.SetReader(network._engine if network else None, names, settings, files)
+
+
+def is_gap(value: object) -> bool:
+    return value is None or (isinstance(value, float) and value != value) or str(value) == "<NA>"
+
+
+def without_gaps(nodes: Iterable[Any]) -> list[Any]:
+    given = list(nodes)
+    kept = [node for node in given if type(node) is str or not is_gap(node)]
+    if len(kept) == len(given):
+        return kept
+    # Beside a gap, pandas holds whole numbers as floats.
+    return [int(node) if isinstance(node, float) and node.is_integer() else node for node in kept]
 
 
 def named_set(name: object, members: Iterable[Hashable]) -> _core.NamedSet:
-    if isinstance(members, str):
-        raise TypeError(f"the set {name} must be a collection of nodes, not the text {members!r}")
-    refuse_table(members)
-    return _core.NamedSet(str(name), list(dict.fromkeys(map(str, members))))
-
-
-def refuse_table(given: object) -> None:
-    if hasattr(given, "columns"):
-        raise TypeError(
-            "give one column of the table, or sets as table.groupby(SET)[NODE].agg(list).to_dict()"
-        )
+    if isinstance(members, str) or is_table(members):
+        raise TypeError(f"the set {name} must be a collection of nodes, not {type(members).__name__}")
+    return _core.NamedSet(str(name), [str(member) for member in without_gaps(members)])
 
 
 def files_in(given: object) -> list[str]:
@@ -83,63 +93,74 @@ def files_among(given: Iterable[object]) -> list[str]:
     return [path for one in given for path in files_in(one)]
 
 
-def named_sets(
-    sets: Sets | FoundSets, network: NetworkData | None, unnamed: str = "{}"
-) -> list[_core.NamedSet]:
+def sources_of(sets: Sets | FoundSets, name: str = "sets", unnamed: str = "{}") -> list[Source]:
+    """One for each file, or else one for all."""
     if isinstance(sets, FoundSets):
-        return sets._named_sets()
+        return [sets._named_sets()]
+    if is_table(sets):
+        return [table_input(name, sets)]
     if paths := files_in(sets):
-        return _core.read_set_files([existing(path) for path in paths], network._engine if network else None)
+        return [_core.Input(existing(path)) for path in paths]
     given: Any = [sets] if isinstance(sets, FoundSet) else sets
-    refuse_table(given)
     if isinstance(given, Mapping):
-        return [named_set(name, members) for name, members in given.items()]
+        return [[named_set(key, members) for key, members in given.items()]]
     return [
-        named_set(members.name if isinstance(members, FoundSet) else unnamed.format(number), members)
-        for number, members in enumerate(given, 1)
+        [
+            named_set(members.name if isinstance(members, FoundSet) else unnamed.format(number), members)
+            for number, members in enumerate(given, 1)
+        ]
     ]
+
+
+def named_sets(sets: Sets | FoundSets, network: NetworkData) -> list[_core.NamedSet]:
+    sources = sources_of(sets)
+    return set_reader(network, sources).read_references(sources)
 
 
 def is_node(given: object, network: NetworkData) -> bool:
     """Whether this is meant as one node. A tuple is, if the network has it."""
     if isinstance(given, tuple | frozenset):
         return given in network
-    return isinstance(given, str) or not isinstance(given, Iterable)
+    return not is_collection(given)
 
 
-def each_seed(seeds: Any, network: NetworkData) -> _core.Seeds:
-    """A set of seeds for each name or collection. Unknown names are left out, with a warning."""
+def each_seed(seeds: Any, network: NetworkData, columns: Columns = None) -> _core.Seeds:
+    """A set of seeds for each name or collection. Of several, unknown names are left out, with a warning."""
     if seeds is None:
         return _core.every_seed(network._engine)
-    source = "seeds"
-    if network._is_file(seeds):
-        source = existing(seeds)
-        sets = _core.read_seeds(source, network._engine)
-    elif is_node(seeds, network):
-        return _core.seed_set(network._engine, [str(seeds)])
-    elif isinstance(seeds, Mapping | FoundSets):
-        sets = named_sets(seeds, network)
+    source: Source
+    if network._is_file(seeds) or isinstance(seeds, Mapping | FoundSets) or is_table(seeds):
+        (source,) = sources_of(seeds, "seeds")
     else:
-        refuse_table(seeds)
-        sets, singles = [], set()
-        for number, seed in enumerate(seeds, 1):
-            if not is_node(seed, network):
-                sets.append(named_set(number, seed))
-            elif seed not in singles:
-                singles.add(seed)
-                sets.append(named_set(seed, [seed]))
-    matched, missing = _core.match_seeds(network._engine, sets, source)
+        given = without_gaps([seeds] if is_node(seeds, network) else seeds)
+        if not given:
+            raise _core.InputError("no seed; give a node, or use scan() for every node")
+        source = [
+            _core.NamedSet(str(seed), [str(seed)]) if is_node(seed, network) else named_set(number, seed)
+            for number, seed in enumerate(given, 1)
+        ]
+    sets = set_reader(network, [source], columns).read(source, _core.SetUse.seeds)
+    if is_node(seeds, network) and not network._is_file(seeds):
+        return _core.seed_set(network._engine, sets[0].members)
+    matched, missing = _core.match_seeds(network._engine, sets, source_name(seeds, network))
     if missing:
         warn(missing)
     return matched
 
 
-def one_seed_set(seeds: Any, network: NetworkData) -> _core.Seeds:
-    """One set of all the seeds. An unknown name is an error, unless it comes from a file."""
-    if network._is_file(seeds):
-        return each_seed(seeds, network).joined(network._engine, os.fspath(seeds))
-    refuse_table(seeds)
-    names = [str(seed) for seed in ([seeds] if is_node(seeds, network) else seeds)]
-    if not names:
-        raise _core.InputError("no seed; give a node, or use scan() for every node")
-    return _core.seed_set(network._engine, names)
+def source_name(seeds: Any, network: NetworkData) -> str:
+    return os.fspath(seeds) if network._is_file(seeds) else "seeds"
+
+
+def one_seed_set(seeds: Any, network: NetworkData, columns: Columns = None) -> _core.Seeds:
+    """One set of all the seeds."""
+    given = (
+        list(seeds) if isinstance(seeds, Mapping) and not any(map(is_collection, seeds.values())) else seeds
+    )
+    return each_seed(() if seeds is None else given, network, columns).joined(
+        network._engine, source_name(seeds, network)
+    )
+
+
+def is_collection(given: object) -> bool:
+    return isinstance(given, Iterable) and not isinstance(given, str)
