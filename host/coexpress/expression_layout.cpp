@@ -24,7 +24,7 @@ bool is_text(std::string_view cell) {
 
 bool describes_gene(std::string_view heading) {
   return names_identifiers(heading) || names_positions(heading) || names_statistic(heading) ||
-         plain_word(heading) == "description";
+         matches("description|score|intensity|*coverage*|molweight*|*peptides", plain_word(heading));
 }
 
 bool names_the_names(std::string_view heading) {
@@ -130,6 +130,19 @@ class LayoutFinder {
     return count_in(column, [](std::string_view cell) { return !cell.empty(); }) == 0;
   }
 
+  bool is_constant(std::size_t column) const {
+    constexpr std::size_t kLeastRows = 20;
+    const auto is_same = [&](const SavedRow& row) { return row.at(column) == rows_[0].at(column); };
+    return rows_.size() >= kLeastRows && parse_number(rows_[0].at(column)).value_or(0) > 0 &&
+           std::ranges::all_of(rows_, is_same);
+  }
+  // After sample O comes sample P, which is no p-value.
+  bool is_lettered(std::size_t column) const {
+    const std::vector<std::string>& headings = layout_.headings;
+    return column > 0 && headings[column].size() == 1 &&
+           headings[column - 1] == std::string(1, static_cast<char>(headings[column][0] - 1));
+  }
+
   std::size_t likely_name_column() const {
     const std::vector<std::string>& headings = layout_.headings;
     if (is_blank_column(0) && !holds_text(1))
@@ -169,8 +182,9 @@ class LayoutFinder {
       if (column == layout_.name_column) continue;
       const std::string& heading = layout_.headings[column];
       const bool names = column == 0 && (names_the_names(heading) || heading == "X");
-      const bool is_other =
-          first ? column < *first : column < first_sample_ || names || describes_gene(heading);
+      const bool is_other = first ? column < *first
+                                  : column < first_sample_ || names || is_constant(column) ||
+                                        (describes_gene(heading) && !is_lettered(column));
       const bool skip = is_other || std::ranges::count(unwanted, column) > 0 || holds_text(column) ||
                         (heading.empty() && is_blank_column(column));
       (skip ? skipped : layout_.value_columns).push_back(column);
@@ -214,6 +228,7 @@ class LayoutFinder {
       skips += fmt::format("{}skip={}", skips.empty() ? "" : ",", column + 1);
     head_.ask(fmt::format("the numbers in {} are unlike those of the samples", head_.name_of(odd[0])),
               {{gene + skips, "leaving such columns out"},
+               {fmt::format("{}samples={}", gene, odd.back() + 2), "samples only after them"},
                {fmt::format("{}samples={}", gene, layout_.value_columns[0] + 1), "samples in all of them"}});
   }
 
@@ -223,6 +238,18 @@ class LayoutFinder {
   std::size_t first_sample_ = 0;
   ExpressionLayout layout_;
 };
+
+// Such as WT_1, WT_2, KO_1; or 2, 4, 8; or A, B, C.
+bool is_series(std::span<const std::string> names) {
+  std::set<std::string_view> stems;
+  for (const std::string_view name : names)
+    stems.insert(name.substr(0, name.size() == 1 ? 0 : name.find_first_of("0123456789_")));
+  const auto number = [](const std::string& name) { return parse_number(name).value_or(0); };
+  constexpr double kFirstOfManyGenes = 1000;
+  if (stems.size() == 1 && stems.begin()->empty())
+    return number(std::ranges::max(names, {}, number)) < kFirstOfManyGenes;
+  return 2 * stems.size() <= names.size();
+}
 
 // From 1 for names of genes to -1 for names of samples, which are numbered in series.
 int gene_likeness(const std::vector<std::string>& names) {
@@ -236,12 +263,8 @@ int gene_likeness(const std::vector<std::string>& names) {
   if (mostly("[Ss][0-9]|[Ss][0-9][0-9]*|[Ss]ample*|GSM[0-9]*|[SED]RR[0-9]*|TCGA[-.]*|GTEX[-.]*|ACH-*|[Pp]"
              "atient*|*.bam"))
     return -1;
-  std::set<std::string_view> stems;
-  for (const std::string_view name : some) stems.insert(name.substr(0, name.find_first_of("0123456789_")));
-  return some.size() >= kLeastNames && 4 * stems.size() > some.size() && mostly("[A-Z][A-Z0-9]*") &&
-                 !mostly("*[_. ]*")
-             ? 1
-             : 0;
+  return some.size() >= kLeastNames && !is_series(some) && mostly("[A-Z][A-Z0-9]*") && !mostly("*[_. ]*") ? 1
+                                                                                                          : 0;
 }
 
 }  // namespace
@@ -259,12 +282,18 @@ bool genes_are_columns(const TextInput& input, const ExpressionLayout& layout,
   const int down = gene_likeness(matrix.genes), across = gene_likeness(matrix.samples);
   const bool is_wide = matrix.samples.size() > matrix.genes.size();
   if (matrix.samples[0].starts_with("ENS") && across == 1) return true;
-  if (contains(corner, "gene") || contains(corner, "symbol") || down > across) return false;
+  if (contains(corner, "gene") || contains(corner, "symbol")) return false;
   // Xena writes `sample` over its genes, so that corner alone proves nothing.
   if (across == 1 && (down == -1 || (down == 0 && is_wide && corner.starts_with("sample")))) return true;
+  // Cell lines are named much as genes are, so rows like symbols do not outweigh many columns that are no
+  // series.
+  constexpr std::size_t kManyColumns = 30;
+  const bool unlike_samples =
+      !is_series(matrix.samples) && across != -1 && (down != 1 || matrix.samples.size() >= kManyColumns);
+  const bool suggests_columns =
+      across > down || corner.starts_with("sample") || matrix.samples.size() >= kMostLikelySamples;
   const bool in_doubt =
-      is_wide ? across > down || corner.starts_with("sample") || matrix.samples.size() >= kMostLikelySamples
-              : down < across && down == -1;
+      is_wide ? unlike_samples || (down <= across && suggests_columns) : down < across && down == -1;
   if (!in_doubt) return false;
   input.fail(
       fmt::format("with {} such as {} and {} such as {}, the genes could be either; give ‹genes_in› rows or "

@@ -55,7 +55,9 @@ class Sheet {
   std::vector<Covariate> all() const {
     std::vector<Covariate> covariates;
     for (std::size_t at = 0; at < rows_[0].fields.size(); ++at) {
-      if (at == key_ || rows_[0].at(at).empty()) continue;
+      if (at == key_ || (matches("|x|n|no|nr|num|number|index|row", plain_word(rows_[0].at(at))) &&
+                         (rows_[0].at(at).empty() || counts_rows(std::span(rows_).subspan(1), at))))
+        continue;
       Covariate covariate = take(at, "");
       // Another name for each sample, such as its file, is no covariate.
       if (group_sizes(covariate.groups).size() < samples_.size()) covariates.push_back(std::move(covariate));

@@ -12,8 +12,8 @@ find_package(nlohmann_json REQUIRED)
 
 add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
   -fno-sanitize-coverage=stack-depth -D_GLIBCXX_ASSERTIONS)
-# Shards' files also hold code that runs scans, which no parser reaches.
-add_link_options(-fsanitize=fuzzer,address,undefined LINKER:--unresolved-symbols=ignore-in-object-files)
+# Beside the parsers stands code that runs scans, which they never reach.
+add_link_options(-fsanitize=fuzzer,address,undefined -no-pie LINKER:--unresolved-symbols=ignore-all)
 
 set(root ${PROJECT_SOURCE_DIR}/../..)
 file(GLOB sources CONFIGURE_DEPENDS

@@ -89,6 +89,8 @@ LISTS = [
     rows("ENSG0000000000{n}\t{gene}"),
     rows("{gene}\t{n}0\t{n}4\t{n}9"),
     ", ".join(LIST),
+    "id\tnum\tneg|score\tneg|rank\n" + rows("{gene}\t4\t0.{n}\t{n}"),
+    "test_id\tgene\tsample_1\tvalue_1\tvalue_2\n" + rows("XLOC_{n}\t{gene}\tq{odd}\t1.{n}\t2.5"),
     str(LIST).replace("'", '"'),
 ]
 
@@ -132,6 +134,13 @@ SET_FILES = [
     "HuMAP2_ID,Confidence,Uniprot_ACCs,genenames\n" + set_rows("{set},1,P1 P2,{genes}", " "),
     "complex_id\tcomplex_name\tsubunits_uniprot_id\tsubunits_gene_name\n"
     + set_rows("1\t{set}\tP1;P2\t{genes}", ";"),
+    "pathway\texternal_id\tsource\thgnc_symbol_ids\n" + set_rows("{set}\tpath:1\tKEGG\t{genes}", ","),
+    "MCODE App Results\n\nCluster\tScore (Density*#Nodes)\tNodes\tEdges\tNode IDs\n"
+    + set_rows("{set}\t3.5\t4\t6\t{genes}", ", "),
+    "Term\tOverlap\tP-value\tGenes\n" + set_rows("{set}\t3/9\t0.01\t{genes}", ";"),
+    "ncbi_gene_id\tgene_symbol\thpo_id\thpo_name\n" + long_rows("70{n}\t{gene}\tHP:1\t{set}"),
+    "group,names,scores,logfoldchanges\n" + long_rows("{set},{gene},9.{n},1.5"),
+    "gene,repair,growth\n" + rows("{gene},1,0", GENES[:4]) + rows("{gene},0,1", GENES[4:7]),
     "repair,growth\nTP53,BRCA1\nMDM2,BARD1\nATM,RAD51\nCHEK2,\n",
     "repair\tgrowth\nna\tna\nTP53\tBRCA1\nMDM2\tBARD1\nATM\tRAD51\nCHEK2\n",
     '"","repair","growth"\n"1","TP53","BRCA1"\n"2","MDM2","BARD1"\n"3","ATM","RAD51"\n"4","CHEK2",NA\n',
@@ -143,6 +152,28 @@ def test_every_layout_gives_the_same_sets(ring, write, text):
     assert stratawalk.read_sets(write(text), ring) == SETS
     table = stratawalk.enrich(LIST, write(text), GENES, max_q=1).to_pandas()
     assert table[["set", "set_size"]].values.tolist() == [["repair", 4], ["growth", 3]]
+
+
+@pytest.mark.parametrize("heading", ["modularity_class", "kmeans"])
+def test_numbered_clusters_are_no_counts(ring, write, heading):
+    text = f"name,degree,{heading}\n" + rows("{gene},3,{odd}", GENES[:6])
+    try:
+        readings = [stratawalk.read_sets(write(text), ring)]
+    except InputError as asked:
+        readings = [stratawalk.read_sets("table.txt", ring, columns=flag) for flag in offered(str(asked))]
+    assert {"0": GENES[0:6:2], "1": GENES[1:6:2]} in readings
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        rows("P0000{n}\tUniProtKB-ID\t{gene}_HUMAN\nP0000{n}\tGene_Name\t{gene}", GENES[:2]),
+        "Entry\tEntry Name\tGene Names\n" + rows("P0000{n}\tX{n}_HUMAN\t{gene} OLD{n}", GENES[:2]),
+    ],
+)
+def test_uniprot_maps_accessions_to_symbols(write, text):
+    network = stratawalk.read(write("P00001 P00002\n", "net.txt"), map=write(text))
+    assert sorted(network.nodes) == sorted(GENES[:2])
 
 
 def test_a_gene_may_list_its_sets(write):
@@ -193,11 +224,11 @@ def test_one_of_the_flags_for_a_matrix_is_right(write):
     values = [[round(value + draw.random() / 9, 3) for value in base] for _ in GENES]
     table = pd.DataFrame(values, GENES).add_prefix("s")
     clean = shell(f"coexpress {write(table.to_csv())}").stdout
-    table.insert(3, "peptides", range(1, 13))
+    table.insert(3, "spots", range(1, 13))
     done = shell(f"coexpress {write(table.to_csv())}")
-    assert done.returncode == 2 and '"peptides" are unlike' in done.stderr
+    assert done.returncode == 2 and '"spots" are unlike' in done.stderr
     assert clean in [shell(f"coexpress table.txt --columns {flag}").stdout for flag in offered(done.stderr)]
-    described = table.drop(columns="peptides").assign(padj=0.5, logFC=-1.5, Entrez=7157, mean=0.25)
+    described = table.drop(columns="spots").assign(padj=0.5, logFC=-1.5, Entrez=7157, mean=0.25)
     assert shell(f"coexpress {write(described.to_csv())}").stdout == clean != ""
 
 

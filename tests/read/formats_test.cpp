@@ -64,6 +64,12 @@ TEST(Formats, TheHumanMultiplexGivesItsCounts) {
               HasSubstr("17850 nodes, 584626 edges, 3 layers"));
 }
 
+TEST(Formats, TheMultiomeIsReadThoughOneLayerHasAFewNa) {
+  REQUIRE_SHARED_DATA();
+  EXPECT_THAT(Workspace().shell("stratawalk info " + shared_data("human/multiome/*")).out,
+              HasSubstr("18311 nodes, 2166766 edges, 17 layers"));
+}
+
 TEST(Formats, Matrices) {
   for (const char* text :
        {",p,q,r\np,0,1,0\nq,1,0,4\nr,0,4,0\n", "gene\tp\tq\tr\np\t1\t1\t0\nq\t1\t1\t4\nr\t0\t4\t1\n",

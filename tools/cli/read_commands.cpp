@@ -54,7 +54,14 @@ void run_info(const ReadFlags& flags) {
     if (kind != TableKind::network) kinds.push_back(kind);
   }
   if (networks.paths.empty()) networks.columns.clear();
-  RunInputs read(networks, flags.common, console, others);
+  std::optional<RunInputs> inputs;
+  try {
+    inputs.emplace(networks, flags.common, console, others);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}\nIf a file is no network, say what it is with ‹as› sets, map or matrix",
+                                 error.what()));
+  }
+  RunInputs& read = *inputs;
   read.sets.columns = flags.network.options(0).columns;
   ReadReport& report = read.report;
   for (std::size_t at = 0; at < others.size(); ++at)

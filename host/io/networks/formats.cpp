@@ -157,6 +157,7 @@ stratawalk::TableKind stratawalk::kind_of(const std::string& path, const ReadOpt
   if (head.data.empty() || head.dialect != nullptr || node_columns(head.header.fields) || is_sif(head) ||
       ends_in_dictionary(head.data[0]))
     return TableKind::network;
-  if (is_matrix(head)) return is_expression(head) ? TableKind::matrix : TableKind::network;
+  if (is_expression(head)) return TableKind::matrix;
+  if (is_matrix(head) && (head.has_header() || head.data.size() >= head.width)) return TableKind::network;
   return can_only_be_sets(input) ? TableKind::sets : TableKind::network;
 }

@@ -9,8 +9,13 @@
 namespace stratawalk::reading {
 namespace {
 
-// With fewer partners, it does a walk little harm, and may well be a name.
-constexpr std::size_t kLeastPartners = 5;
+// With few partners it does a walk little harm, and may well be a name: Reactome's pathways give `NA` five.
+bool are_many(std::size_t partners, const FileEdges& file) {
+  constexpr std::size_t kMany = 10, kManyInSmallFile = 5, kSmallFile = 500;
+  std::size_t edges = 0;
+  for (const LayerEdges& layer : file.layers) edges += layer.edges.size();
+  return partners >= (edges < kSmallFile ? kManyInSmallFile : kMany);
+}
 
 void check_partners(FileEdges& file, const std::string& name, const std::set<std::string_view>& partners) {
   // A letter and a number is how examples name their nodes, so those take more to convince.
@@ -25,7 +30,7 @@ void check_partners(FileEdges& file, const std::string& name, const std::set<std
       counted(partners.size(), "gene"),
       date ? "a symbol such as MARCH1 or SEPT7 that a spreadsheet turned into a date; restore the symbols"
            : "what a failed lookup left of several; look their names up again");
-  if (partners.size() >= kLeastPartners) {
+  if (are_many(partners.size(), file)) {
     throw InputError(
         problem +
         ", or leave those edges out with ‹lost_names› drop. If it is a real name, use ‹lost_names› keep");

@@ -158,7 +158,10 @@ class MatrixReader {
 bool is_expression(const TableHead& head) {
   const ColumnValues rows(head.data, 0);
   const auto names_row = [&](const std::string& name) { return rows.distinct.contains(name); };
-  return head.has_header() && rows.only_words() && std::ranges::none_of(head.header.fields, names_row) &&
+  const std::size_t samples = ColumnValues(head.data, 1).only_words() ? 2 : 1;
+  return head.has_header() && head.column_count() > samples + kWidestEdgeTable &&
+         has_cells_from(head.data, samples) && (samples == 1 || rows.all_distinct()) && rows.fractions == 0 &&
+         !head.header.at(samples).empty() && std::ranges::none_of(head.header.fields, names_row) &&
          head.data.size() + 1 != head.column_count() && !names_agree(head.header, head.data);
 }
 

@@ -95,11 +95,12 @@ class Planner {
     std::optional<ColumnPair> ends = node_columns(header());
     if (!ends) {
       ends = node_columns(header(), true);
-      // `score1` and `score2` are no nodes, and nor are `type1` and `type2` behind two columns of names.
-      if (ends &&
-          (values(ends->first).fractions > 0 || (ends->first > 1 && values(0).shared_with(values(1)) > 0)))
-        ends.reset();
+      // `WT_1` and `WT_2` are no nodes beside a column of names, nor `type1` and `type2` behind two of nodes.
+      const bool are_numbers = ends && values(ends->first).numeric() &&
+                               (values(ends->first).fractions > 0 || values(0).only_words());
+      if (are_numbers || (ends && ends->first > 1 && values(0).shared_with(values(1)) > 0)) ends.reset();
     }
+    if (ends && !is_headed(head_, ends->first)) ends.reset();
     std::tie(layout_.source, layout_.target) = ends ? *ends : nodes_by_values();
   }
 
@@ -117,6 +118,10 @@ class Planner {
           head_.has_header() ? head_.header.line : head_.data[0].line,
           "an edge needs two columns of nodes, but there is one; separate them with tabs, commas "
           "or spaces, or name them with ‹columns›");
+    }
+    if (free.size() > 2 && free[0] == 0 && is_row_number(values(1).only_whole() && values(2).only_whole())) {
+      head_.row_names = true;
+      free.erase(free.begin());
     }
     if (is_muxviz(free)) {
       layout_ = {.weight = 3, .layer = free[0], .is_muxviz = true};
@@ -140,8 +145,19 @@ class Planner {
                                    "‹columns› can name (‹columns› source,target)",
                                    head_.name_of(free[has_fractions(free[0]) ? 0 : 1])));
     }
-    if (free.size() > 2 && name_the_same(free[0], free[1])) ask_for_nodes(free);
+    // With no name in common, only headings speak for the first two among several columns of names.
+    const auto is_worded = [&](std::size_t at) { return is_headed(head_, at) && values(at).only_words(); };
+    const bool is_unsaid = std::ranges::count_if(free, is_worded) > 2 &&
+                           !(names_nodes(heading(free[0])) && names_nodes(heading(free[1])));
+    if (free.size() > 2 && (is_unsaid || name_the_same(free[0], free[1]))) ask_for_nodes(free);
     return {free[0], free[1]};
+  }
+
+  // Where the others are numbers too, the first column may be the nodes of a path or a tree.
+  bool is_row_number(bool among_numbers) {
+    constexpr std::size_t kLeastRows = 5;
+    if (!counts_rows(head_.data, 0) || head_.data.size() < kLeastRows) return false;
+    return among_numbers ? is_headed(head_, 0) : values(1).only_words() && values(2).only_words();
   }
 
   bool is_muxviz(const Columns& free) {
@@ -253,6 +269,15 @@ class Planner {
     return matches(kLooseWeightHeadings, plain_word(heading(column)));
   }
 
+  // Layers are fewer than the nodes that they join.
+  bool looks_like_nodes(std::size_t column) {
+    constexpr std::size_t kManyLayers = 12;
+    const std::size_t count = values(column).distinct.size();
+    return count > kManyLayers && values(column).usual_look == Look::symbol &&
+           values(layout_.source).shared_with(values(layout_.target)) == 0 &&
+           count >= std::min(values(layout_.source).distinct.size(), values(layout_.target).distinct.size());
+  }
+
   void assign_by_values(const Columns& rest) {
     const TableLayout before = layout_;
     for (const std::size_t at : rest) {
@@ -261,6 +286,7 @@ class Planner {
         if (found.usual_look != values(layout_.source).usual_look) continue;  // Notes.
         ask_for_nodes(free_columns(false));
       }
+      if (found.only_words() && looks_like_nodes(at)) ask_for_nodes(free_columns(false));
       if (!found.only_words() && layout_.open == Open::weight_or_layer && !layout_.layer &&
           !found.only_whole()) {
         layout_.layer = std::exchange(layout_.weight, std::nullopt);
@@ -304,9 +330,11 @@ class Planner {
   }
 
   [[noreturn]] void ask_for_nodes(Columns free) {
-    constexpr std::size_t kMostOffered = 5;
-    const auto weight = std::ranges::find_if(
-        free, [&](std::size_t at) { return values(at).only_numbers() && values(at).fractions > 0; });
+    constexpr std::size_t kMostOffered = 6;
+    const auto weight = std::ranges::find_if(free, [&](std::size_t at) {
+      return values(at).only_numbers() &&
+             (values(at).fractions > 0 || (at == free.back() && !holds_identifiers(at)));
+    });
     const Column weights = weight == free.end() ? std::nullopt : Column(*weight);
     std::erase(free, weights);
     std::vector<Reading> readings;
@@ -317,6 +345,15 @@ class Planner {
         reading.meaning = fmt::format("nodes from {} and {}, {}", head_.name_of(free[first]),
                                       head_.name_of(free[second]), reading.meaning);
         readings.push_back(std::move(reading));
+        // As in SIF, what stands between two nodes may be the kind of their edge.
+        if (second == first + 2 && could_name_layers(free[first + 1])) {
+          readings.push_back(
+              {columns_flag({.source = free[first], .target = free[second]}, weights, free[first + 1]),
+               "those, with layers from " + head_.name_of(free[first + 1])});
+        }
+        if (weights && values(*weights).fractions == 0)
+          readings.push_back({columns_flag({.source = free[first], .target = free[second]}, {}, {}),
+                              "those without weights"});
       }
     }
     if (readings.empty()) readings.push_back({"source,target", "nodes from the first two"});

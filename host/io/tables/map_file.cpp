@@ -80,7 +80,8 @@ MapFile read_string_aliases(TextInput& input, const KeySet& known) {
 Headings names_map_columns(std::span<const SavedRow> rows, std::size_t width) {
   const Header names = rows[0].fields;
   const bool named = !find_headings(names, fmt::format("{}|{}", kSymbolHeadings, kGeneIdHeadings)).empty();
-  return named && names.size() + 1 >= width ? Headings::surely : Headings::no;
+  const bool from_to = find_headings(names, "from|to") == Columns{0, 1};
+  return (named || from_to) && names.size() + 1 >= width ? Headings::surely : Headings::no;
 }
 
 struct MapLayout {
@@ -136,8 +137,21 @@ Columns identifier_columns(const TableHead& head, const MapLayout& layout, const
 MapLayout lay_out_map(const TableHead& head, const KeySet& known) {
   if (head.width < 2) head.input.fail("a map needs two columns: a name, and what to call it instead");
   MapLayout layout{head.columns(Role::from), 0, head.columns(Role::alias)};
-  const Columns symbols = find_headings(head.header.fields, kSymbolHeadings);
+  Columns symbols =
+      find_headings(head.header.fields, head.format() == "UniProt" ? "genenames*" : kSymbolHeadings);
+  // To Bioconductor, a `GENENAME` is a description.
+  if (head.dialect == nullptr)
+    std::erase_if(symbols,
+                  [&](std::size_t at) { return ColumnValues(head.data, at).usual_look == Look::phrase; });
+  // Beside `symbol`, another column of symbols has the new ones, unless it says that it has the old.
+  const bool has_new_symbols = head.column_count() == 2 && symbols == Columns{0} &&
+                               find_headings(head.header.fields, kAliasHeadings).empty() &&
+                               matches("new*|human*|current*|updated*|*ortholog*|*homolog*|*genename|*symbol",
+                                       plain_word(head.header.at(1))) &&
+                               !matches("old*|prev*", plain_word(head.header.at(1)));
   Columns targets = head.columns(Role::to);
+  if (targets.empty() && (has_new_symbols || find_headings(head.header.fields, "from|to") == Columns{0, 1}))
+    return {.may_turn = head.column_count() == 2};
   if (targets.empty())
     targets = symbols.empty() ? find_headings(head.header.fields, kGeneIdHeadings) : symbols;
   if (!targets.empty()) {
@@ -169,11 +183,16 @@ void for_each_name(std::string_view cell, const KeySet& known, const Visit& visi
 
 MapFile read_columns(TextInput& input, const TableHead& head, const KeySet& known) {
   const MapLayout layout = lay_out_map(head, known);
+  const bool has_spaced_lists = head.dialect != nullptr && head.dialect->list == ' ';
   MapFile map, aliases, reverse;
   bool source_known = false, target_known = false;
   for_each_row(input, head.syntax, [&](Fields fields, std::uint64_t line) {
-    const std::string_view target = field_at(fields, layout.target);
-    if (line < head.data[0].line || is_missing(target) || target.ends_with("~withdrawn")) return;
+    std::string_view target = field_at(fields, layout.target);
+    // UniProt lists a gene's names with spaces, its symbol first.
+    if (has_spaced_lists) target = target.substr(0, target.find_first_of(" ;"));
+    if (line < head.data[0].line || head.leaves_out(fields) || is_missing(target) ||
+        target.ends_with("~withdrawn"))
+      return;
     if (const char* problem = name_problem(target))
       input.fail(line, fmt::format("the name {} {}", shown(target), problem));
     if (layout.may_turn && fields.size() > layout.target + 1 && !map.example.empty())
@@ -181,7 +200,9 @@ MapFile read_columns(TextInput& input, const TableHead& head, const KeySet& know
     if (layout.has_symbols) map.targets.insert(identifier_key(target));
     for (const std::size_t column : layout.aliases) {
       for_each_name(field_at(fields, column), known, [&](std::string_view alias) {
-        if (!parse_count(alias)) aliases.add(alias, target);
+        for (const std::string_view one : has_spaced_lists ? split(alias, ' ') : std::vector{alias}) {
+          if (!parse_count(one)) aliases.add(one, target);
+        }
       });
     }
     for (const std::size_t column : layout.sources) {

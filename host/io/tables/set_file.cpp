@@ -29,6 +29,8 @@ class SetFileReader {
     for (std::size_t column = layout_.genes; layout_.shape == Shape::columns && column < head_.column_count();
          ++column)
       add_column(column);
+    for (std::size_t column = 0; layout_.shape == Shape::marks && column < head_.column_count(); ++column)
+      add_marked(column);
     file_.sets = groups_.take();
     if (file_.sets.empty() && is_gmt_) {
       head_.input.fail(rows_[0].line,
@@ -137,12 +139,19 @@ class SetFileReader {
     }
   }
 
+  void add_marked(std::size_t column) {
+    for (const SavedRow& row : rows_) {
+      if (!head_.header.at(column).empty() && matches("1|true", lowered(row.at(column))))
+        add(head_.header.at(column), row.at(layout_.genes), row.line);
+    }
+  }
+
   void describe() {
     std::string& how = file_.how = layout_.shape == Shape::list ? "a list" : head_.format();
     if (!head_.titles.empty()) how += fmt::format(", {} skipped", counted(head_.titles.size(), "title row"));
     if (!head_.titles.empty())
       how += fmt::format(" from {}", shown(fmt::to_string(fmt::join(head_.titles[0].fields, " "))));
-    if (layout_.shape == Shape::columns) how += ", a set under each heading";
+    if (layout_.shape >= Shape::columns) how += ", a set under each heading";
     if (layout_.shape == Shape::lines && head_.dialect == nullptr) how += ", a set on each line";
     if (layout_.shape == Shape::table || (layout_.shape == Shape::list && head_.has_header()))
       how += ", genes from " + head_.name_of(layout_.genes);

@@ -20,7 +20,8 @@ constexpr std::size_t kMostColumnsTried = 60;
 constexpr std::string_view kGeneHeadings =
     "node|member|members|subunits|genes|proteins|nodes|orf|genesymbol|symbol|hgncsymbol|genename|gene|"
     "protein|"
-    "genenames|symbols|geneid|nodeid|proteinid|entrezid|ensemblid|ensemblgeneid|uniprot|actor|vertex|seed|"
+    "genenames|symbols|geneid|nodeid|nodeids|proteinid|entrezid|ensemblid|ensemblgeneid|uniprot|actor|vertex|"
+    "seed|"
     "seeds";
 constexpr std::string_view kLooseGeneHeadings =
     "*symbol|*symbols|*genename|*genenames|*genes|*members|*geneid|entrez*|ensembl*|uniprot*|feature*|names|"
@@ -56,6 +57,7 @@ class Planner {
         return *layout;
     }
     const std::size_t genes = named.empty() ? find_genes(set) : most_known(named);
+    if (named.empty() && !set && !wants_list() && has_marks_beside(genes)) return {Shape::marks, genes};
     SetLayout layout{Shape::table, genes, set, list_separator(genes)};
     layout.row_is_set = layout.list != 0 && head_.dialect != nullptr && head_.dialect->list != 0;
     layout.row_is_set |= layout.list != 0 && 2 * cells_with(genes, layout.list) > rows_.size();
@@ -144,6 +146,13 @@ class Planner {
     return SetLayout{Shape::columns, first};
   }
 
+  bool has_marks_beside(std::size_t genes) {
+    std::size_t marked = 0;
+    for (std::size_t at = 0; at < column_count(); ++at)
+      marked += at != genes && values(at).only("[01]|true|false") ? 1 : 0;
+    return head_.has_header() && marked > 1 && marked + 1 + first_of_columns() >= column_count();
+  }
+
   std::size_t first_of_columns() const { return head_.row_names && counts_rows(rows_, 0) ? 1 : 0; }
 
   std::optional<SetLayout> without_header() {
@@ -156,6 +165,8 @@ class Planner {
                 {{"gene", "one list"}, {"genes", "a set on each line"}});
     }
     const bool one_list = use_ == SetUse::seeds || use_ == SetUse::genes;
+    if (all_rows_.size() == 1 && all_rows_[0].at(0).starts_with('[') && wants_list())
+      return SetLayout{Shape::list};
     if (several == 0 ? wants_list() : one_list && mostly_single) return SetLayout{Shape::list};
     if (const std::optional<SetLayout> layout = pairs()) return layout;
     std::optional<SetLayout> layout = lines();
@@ -232,7 +243,9 @@ class Planner {
       const bool is_named = is_among(headed, at) || names_identifiers(heading(at));
       const bool is_measure =
           found.fractions > found.whole || is_among(of_sets, at) || is_annotation(heading(at));
-      if (found.numeric() && !is_named && is_measure) continue;
+      const bool lists_numbers = std::ranges::any_of(
+          found.distinct, [](std::string_view cell) { return std::ranges::count(cell, ',') > 2; });
+      if (found.numeric() && !is_named && is_measure && !lists_numbers) continue;
       if (at == 0 && head_.row_names && counts_rows(rows_, 0)) continue;
       most = std::max(most, known[at] = known_genes(at));
     }
@@ -247,7 +260,8 @@ class Planner {
     if (ends && is_among(likely, ends->first) && is_among(likely, ends->second))
       ask_for_genes(likely, of_sets);
     narrow([&](std::size_t at) {
-      return !values(at).numeric() || names_identifiers(heading(at)) || is_among(exact, at);
+      return !values(at).numeric() || names_identifiers(heading(at)) || is_among(exact, at) ||
+             (most > 0 && list_separator(at) != 0);
     });
     narrow([&](std::size_t at) { return is_among(headed, at); });
     if (!likely.empty() && is_among(headed, likely[0])) {
@@ -275,9 +289,9 @@ class Planner {
           readings.push_back(reading_of(genes, set));
       }
     }
-    readings.push_back(head_.has_header() ? Reading{"sets", "a set under each heading"}
-                                          : Reading{"genes", "a set on each line"});
-    if (!head_.has_header()) readings.push_back({"set,genes", "a set's name and its genes on each line"});
+    if (head_.has_header()) readings.push_back({"sets", "a set under each heading"});
+    readings.push_back({"genes", "a set on each line"});
+    readings.push_back({"set,genes", "a set's name and its genes on each line"});
     head_.ask("cannot tell which column holds the genes", readings);
   }
 
@@ -310,12 +324,18 @@ class Planner {
       const std::size_t distinct = values(at).distinct.size();
       const bool recurs =
           is_pair ? !values(at).all_distinct() : distinct > 1 && 2 * distinct <= rows_.size() + 1;
-      const bool is_measure = matches(kWeightHeadings, plain_word(heading(at))) || is_annotation(heading(at));
+      const std::string word = plain_word(heading(at));
+      const bool is_count = values(at).numeric() && matches("*s|*degree|n|num*|*count|size", word) &&
+                            !matches("*class|*means", word);
+      const bool is_measure = is_count || matches(kWeightHeadings, word) || is_annotation(heading(at));
       if (can_name(at) && recurs && (!is_measure || (!wants_list() && values(at).only_words())))
         labels.push_back(at);
     }
     if (labels.empty() || (use_ == SetUse::seeds && !is_pair)) return std::nullopt;
-    if (labels.size() == 1 && (is_pair || !wants_list())) return labels[0];
+    // In a list, numbers under an unknown heading may as well be counts.
+    const bool may_count =
+        values(labels[0]).numeric() && !matches(kMadeUpHeadings, plain_word(heading(labels[0])));
+    if (labels.size() == 1 && (!wants_list() || (is_pair && !may_count))) return labels[0];
     std::vector<Reading> readings = {reading_of(layout.genes, {})};
     for (const std::size_t at : labels) readings.push_back(reading_of(layout.genes, at));
     head_.ask(fmt::format("cannot tell whether {} sorts the genes into sets", head_.name_of(labels[0])),

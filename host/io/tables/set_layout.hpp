@@ -12,6 +12,7 @@ struct SetLayout {
     lines,    ///< A set on each line, from `genes` on.
     table,    ///< Each row has a gene, or a list of them, in `genes`.
     columns,  ///< A set under each heading, from `genes` on.
+    marks,    ///< Each row has a gene, and 1 or 0 under each set's heading.
   };
   Shape shape;
   std::size_t genes = 0;

@@ -30,7 +30,8 @@ constexpr std::pair<std::string_view, std::string_view> kEnds[] = {{"source", "t
 // A word stands before any that it starts with.
 constexpr std::string_view kNodeWords =
     "node|gene|protein|name|interactor|partner|participant|entity|vertex|actor|item|orf|symbol|official|"
-    "preferred|identifier|ids|id|uniprot|entrez|ensembl|ncbi|string|accession|locus|drug|disease|mirna";
+    "preferred|identifier|ids|id|uniprot|entrez|ensembl|ncbi|string|accession|locus|drug|disease|mirna|"
+    "lncrna|mrna";
 
 bool has_only_node_words(std::string_view text) {
   static const std::vector<std::string_view> kWords = split(kNodeWords, '|');
@@ -88,7 +89,8 @@ std::optional<ColumnPair> node_columns(Header header, bool any_twins) {
       const std::string& word = words[column];
       for (std::size_t at = 0; (at = word.find(ends.first, at)) != std::string::npos; ++at) {
         const std::string stem = std::string(word).erase(at, ends.first.size());
-        const auto other = std::ranges::find(words, std::string(stem).insert(at, ends.second));
+        const auto other =
+            std::ranges::find(words, std::string(word).replace(at, ends.first.size(), ends.second));
         if (other == words.end()) continue;
         // Of pairs that are as likely, one that says no more than its ends' words or `node` comes first.
         const std::pair rank(likelihood_of(stem, ends.first), !stem.empty() && stem != "node");
@@ -106,8 +108,9 @@ std::optional<ColumnPair> node_columns(Header header, bool any_twins) {
 
 bool names_nodes(std::string_view heading) {
   std::string word = plain_word(heading);
-  for (const std::string_view end :
-       split("source|target|bait|prey|regulator|ligand|receptor|query|hit", '|')) {
+  for (const std::string_view end : split("source|target|bait|prey|regulator|ligand|receptor|query|array|hit|"
+                                          "hub|upstream|downstream|regulated|transcriptionfactor",
+                                          '|')) {
     if (word.starts_with(end)) return has_only_node_words(word.substr(end.size()));
   }
   return word == "tf" || (word.size() > 2 && has_only_node_words(word));
@@ -122,7 +125,8 @@ bool names_identifiers(std::string_view heading) {
 
 bool names_positions(std::string_view heading) {
   return matches(
-      "chr|chrom|chromosome*|seqnames|start|end|stop|*startbp|*endbp|*position|chromstart|chromend|pos|tss|"
+      "*chr|chrom|chromosome*|seqnames|*start|end|geneend|txend|chromend|stop|*startbp|*endbp|*position|pos|"
+      "tss|"
       "strand|width|*length|gc|gccontent",
       plain_word(heading));
 }
@@ -130,7 +134,8 @@ bool names_positions(std::string_view heading) {
 bool names_statistic(std::string_view heading) {
   return matches(
       "p|q|*pval*|*padj*|adjp*|*qval*|fdr|*fdrp|bonferroni|evalue|*logfc|*log2fc|*foldchange*|lfcse|stat|"
-      "statistic|basemean*|aveexpr|logcpm|mean|average|median|sum|total|sd|stdev|variance|rank|*distance|"
+      "statistic|basemean*|aveexpr|logcpm|*mean|*avg|*average|*median|fc|sum|total|sd|*stdev|variance|rank|*"
+      "distance|"
       "dist",
       plain_word(heading));
 }

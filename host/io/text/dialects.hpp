@@ -33,7 +33,7 @@ struct Dialect {
   /// As for --columns, but with patterns. A role whose column is absent is unused.
   std::string roles = {};
   Cells cells = Cells::plain;
-  std::string unless = {};  ///< `COLUMN=PATTERN`, for rows that state no fact or its opposite.
+  std::string unless = {};  ///< `COLUMN=PATTERN`, for rows to leave out; with `=!`, for those to keep.
   char list = 0;            ///< Separates the genes in one cell.
 };
 

@@ -75,7 +75,10 @@ TableHead::TableHead(const TextInput& text, HeadClues table_clues)
   const auto is_single = [](const SavedRow& row) { return row.fields.size() == 1; };
   if (clues.kind == TableKind::sets && 2 * std::ranges::count_if(data, is_single) > std::ssize(data))
     width = 1;
-  if (!input.has_extension(".gmt") || clues.kind != TableKind::sets) find_header();
+  // Sets and maps that are known by their marks, and whose columns go by number, have no header to find.
+  const bool is_headless =
+      dialect != nullptr && clues.kind != TableKind::network && matches("set=*|from=*", dialect->roles);
+  if (!is_headless) find_header();
   if (dialect == nullptr) dialect = dialect_by(Sign::headings, header);
   if (dialect == nullptr) dialect = dialect_by(Sign::cells);
   if (dialect == nullptr) return;
@@ -108,6 +111,12 @@ std::vector<SavedRow> TableHead::rows_of(const Chunk& chunk, std::size_t most) c
   std::vector<SavedRow> saved;
   for (Rows rows(chunk, syntax); saved.size() < most && rows.next();) {
     SavedRow& row = saved.emplace_back(SavedRow{rows.line(), {rows.fields().begin(), rows.fields().end()}});
+    for (std::string& field : row.fields) {
+      // Lists that are copied from a web page end their names in a space that does not break.
+      constexpr std::string_view kNoBreakSpace = "\u00A0";
+      if (clues.kind == TableKind::sets && field.ends_with(kNoBreakSpace))
+        field.resize(field.size() - kNoBreakSpace.size());
+    }
     const std::string_view whole = trimmed(rows.text());
     if (row.fields.size() > 1 && syntax.separator != '\t' && clues.is_known(whole))
       row.fields = {std::string(whole)};
@@ -186,7 +195,8 @@ std::optional<std::size_t> TableHead::named_header() const {
     if (verdict == Headings::surely) return at;
     if (holds_known(rows[0])) break;
     if (verdict == Headings::perhaps && (!below_data || is_set_off)) return at;
-    below_data |= rows[0].fields.size() == width && filled(rows[0]) > width / 2;
+    below_data |= !matches("Table|Supplementary", rows[0].at(0)) && rows[0].fields.size() == width &&
+                  filled(rows[0]) > width / 2;
   }
   return std::nullopt;
 }
@@ -243,6 +253,10 @@ bool TableHead::header_by_values(std::size_t& first) const {
     }
   }
   const ColumnValues below_corner(rows.subspan(1), 0);
+  // pandas numbers the columns that have no names.
+  const bool over_names = below_corner.only_words() && ColumnValues(rows.subspan(1), 1).only_words();
+  const bool over_known = of_sets && rows.size() > 1 && holds_known(rows[1]) && !clues.is_known("0");
+  if (rows[0].at(0) == "0" && rows[0].at(1) == "1" && (over_names || over_known)) return true;
   if (rows[0].at(0).empty() && !below_corner.empty() && below_corner.all_distinct()) return true;
   return !holds_known(rows[0]) && heads_numbers(rows);
 }

@@ -53,7 +53,9 @@ class TableHead {
   /// Whether the dialect says that this row states no fact.
   template <class Row>
   bool leaves_out(const Row& fields) const {
-    return unless_column_ < fields.size() && matches(unless_, fields[unless_column_]);
+    if (unless_column_ >= fields.size()) return false;
+    return unless_.starts_with('!') ? unless_.substr(1) != fields[unless_column_]
+                                    : matches(unless_, fields[unless_column_]);
   }
 
   /// Refuses the table with its first rows, and the flag for each way to read it.
