@@ -34,6 +34,7 @@ class Running : public testing::Test {
   static constexpr std::array kCommands{"scan net.tsv",
                                         "hidden net.tsv --strata 1",
                                         "complexes net.tsv --top 9",
+                                        "rank net.tsv --seeds truth.gmt --top 3",
                                         "evaluate truth.gmt --reference truth.gmt --per-set",
                                         "validate net.tsv --seeds truth.gmt",
                                         "enrich truth.gmt --sets truth.gmt",

@@ -4,13 +4,15 @@ import sys
 
 from common import require_data
 
-from . import coexpress, complexes, fit, hidden, screen, seeds
+from . import coexpress, complexes, fit, hidden, ranking, screen, seeds
 from .cases import FOLDER
 
 PARTS = {
     "seeds": seeds.report,
     "trust": seeds.report_trust,
     "fit": fit.report,
+    "rank": ranking.report,
+    "random-lists": ranking.report_chance,
     "hidden": hidden.report,
     "complexes": complexes.report,
     "chance": complexes.report_chance,

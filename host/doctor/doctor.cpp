@@ -7,6 +7,7 @@
 #include "host/device/gpu.hpp"
 #include "host/hidden/canary.hpp"
 #include "host/local/canary.hpp"
+#include "host/rank/canary.hpp"
 #include "kernels/local/walk/cpu_walker.hpp"
 
 namespace stratawalk {
@@ -18,6 +19,7 @@ using CheckKernels = std::vector<KernelCheck> (*)(int gpu, const RunOptions&);
 std::vector<KernelCheck> check_gpu(int gpu, const RunOptions& run) {
   const std::pair<const char*, CheckKernels> groups[] = {
       {"local", check_local_kernels},
+      {"rank", ranking::check_rank_kernels},
       {"hidden", hidden::check_hidden_kernels},
       {"complexes", complexes::check_complex_kernels},
       {"coexpress", coexpression::check_coexpression_kernels}};

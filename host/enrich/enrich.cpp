@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "host/core/false_discovery.hpp"
 #include "host/core/words.hpp"
 #include "host/enrich/hypergeometric.hpp"
 #include "kernels/common/parallel.hpp"
@@ -157,11 +158,8 @@ class alignas(64) Tester {
       if (log_p <= limit) rows_.push_back({community, set, overlap, size, library_.sizes[set], 0, log_p});
     }
     std::ranges::sort(rows_, {}, [](const Enrichment& row) { return std::pair(row.log_p, row.set); });
-    double least = 0;
-    for (std::size_t rank = rows_.size(); rank > 0; --rank) {
-      const double tests_per_rank = static_cast<double>(tally_.size()) / static_cast<double>(rank);
-      rows_[rank - 1].log_q = least = std::min(least, rows_[rank - 1].log_p + std::log(tests_per_rank));
-    }
+    adjust_for_discoveries(rows_, tally_.size(), &Enrichment::log_p, &Enrichment::log_q, 0,
+                           [](double log_p, double factor) { return log_p + std::log(factor); });
     const i64 passed =
         std::ranges::count_if(rows_, [&](const Enrichment& row) { return row.log_q <= limit; });
     return {rows_.begin(), rows_.begin() + (options_.top > 0 ? std::min(passed, options_.top) : passed)};

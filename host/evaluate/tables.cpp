@@ -47,7 +47,7 @@ ResultTable evaluation_table(const Evaluation& evaluation, bool per_set) {
 }
 
 std::string_view ranking_name(Ranking ranking) {
-  constexpr std::string_view kNames[] = {"walk", "degree", "walk_without_layer", "layer_degree"};
+  constexpr std::string_view kNames[] = {"walk", "degree", "walk_without_layer", "layer_degree", "rank"};
   return kNames[static_cast<int>(ranking)];
 }
 
@@ -72,6 +72,7 @@ ResultTable validation_table(const Validation& validation) {
     table.rows.add(fmt::format("recall_at_{}", validation.top[at]), recoveries,
                    [&](const Recovery& one) { return one.recall[at]; });
   }
+  table.rows.add("average_precision", recoveries, &Recovery::average_precision);
   table.about.add_one("verdict", validation.verdict());
   return table;
 }

@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "host/core/random_stream.hpp"
+#include "stratawalk/rank.hpp"
 
 namespace stratawalk {
 namespace {
@@ -21,15 +22,18 @@ struct Split {
   std::vector<Fold> folds;
   std::vector<SeedSet> kept;
 
-  void add(std::size_t set, const std::string& name, std::span<const NodeId> seeds, u32 most,
-           u64 random_seed) {
+  void add(std::size_t set, const SeedSet& whole, u32 most, u64 random_seed) {
+    const std::vector<NodeId>& seeds = whole.nodes;
     const std::vector<u32> order = RandomStream(random_seed).permutation(seeds.size());
     const std::size_t count = std::min<std::size_t>(most, seeds.size());
     for (std::size_t number = 0; number < count; ++number) {
       Fold& fold = folds.emplace_back(Fold{set, {}});
-      SeedSet& rest = kept.emplace_back(SeedSet{name, {}});
-      for (std::size_t at = 0; at < seeds.size(); ++at)
-        (order[at] % count == number ? fold.held_out : rest.nodes).push_back(seeds[at]);
+      SeedSet& rest = kept.emplace_back(SeedSet{whole.name, {}});
+      for (std::size_t at = 0; at < seeds.size(); ++at) {
+        const bool is_held_out = order[at] % count == number;
+        (is_held_out ? fold.held_out : rest.nodes).push_back(seeds[at]);
+        if (!is_held_out && !whole.weights.empty()) rest.weights.push_back(whole.weights[at]);
+      }
     }
   }
 };
@@ -70,6 +74,8 @@ class Validator {
     degrees_ = degrees_in(layers_);
     nodes_ = degrees_.size() - std::ranges::count(degrees_, 0.0F);
     result_.top = options.top;
+    for (std::size_t rank = 1; rank <= nodes_; ++rank)
+      harmonic_.push_back(harmonic_.back() + 1 / static_cast<double>(rank));
   }
 
   Validation run(std::span<const SeedSet> sets) {
@@ -88,13 +94,14 @@ class Validator {
       add_walk(model, Ranking::walk_without_layer, name);
       add_degree(degrees_in({&layers_[at], 1}), Ranking::layer_degree, name);
     }
+    add_rank();
     average();
     return std::move(result_);
   }
 
  private:
   struct Tally {
-    Mean auroc;
+    Mean auroc, precision;
     std::vector<double> hits;
   };
 
@@ -131,17 +138,19 @@ class Validator {
   void split(std::span<const SeedSet> sets) {
     std::vector<std::string_view> skipped;
     for (const SeedSet& set : sets) {
-      std::vector<NodeId> seeds = set.nodes;
-      std::ranges::sort(seeds);
-      seeds.erase(std::unique(seeds.begin(), seeds.end()), seeds.end());
-      if (!seeds.empty() && seeds.back() >= degrees_.size())
-        throw InputError(fmt::format("the seed set {} must hold nodes of the network", set.name));
-      std::erase_if(seeds, [&](NodeId node) { return degrees_[node] == 0; });
+      const SeedSet connected = with_edges(network_, set);
+      SeedSet usable{set.name, {}};
+      for (std::size_t at = 0; at < connected.nodes.size(); ++at) {
+        if (degrees_[connected.nodes[at]] == 0) continue;
+        usable.nodes.push_back(connected.nodes[at]);
+        if (!connected.weights.empty()) usable.weights.push_back(connected.weights[at]);
+      }
+      const std::vector<NodeId>& seeds = usable.nodes;
       if (seeds.size() < 2 || seeds.size() == nodes_) {
         skipped.emplace_back(set.name);
         continue;
       }
-      split_.add(result_.sets.size(), set.name, seeds, options_.folds, run_.random_seed);
+      split_.add(result_.sets.size(), usable, options_.folds, run_.random_seed);
       result_.sets.push_back({set.name, static_cast<u32>(seeds.size()), {}});
     }
     constexpr std::string_view kNeed = "two or more seeds with an edge, and a node outside it";
@@ -171,17 +180,26 @@ class Validator {
           fellows(score, held, held.size());
       const double above = all.above - seeds.above, tied = all.tied - seeds.tied;
       tally.auroc.add(1 - (above - fellows.above + (tied - fellows.tied) / 2) / outsiders);
+      tally.precision.add(expected_precision(above, tied, fellows));
       for (std::size_t at = 0; at < tally.hits.size(); ++at)
         tally.hits[at] += std::clamp((options_.top[at] - above) / tied, 0.0, 1.0);
     }
+  }
+
+  /// The mean precision at a held-out seed over all orders of the nodes that it ties with.
+  double expected_precision(double above, double tied, const Standing& fellows) const {
+    const double fellows_per_place = tied > 1 ? (fellows.tied - 1) / (tied - 1) : 0;
+    const double inverse_ranks =
+        harmonic_[static_cast<std::size_t>(above + tied)] - harmonic_[static_cast<std::size_t>(above)];
+    return fellows_per_place + (fellows.above + 1 - fellows_per_place * (above + 1)) * inverse_ranks / tied;
   }
 
   void record(std::vector<Tally> tallies, Ranking ranking, const std::string& layer) {
     for (std::size_t set = 0; set < tallies.size(); ++set) {
       Tally& tally = tallies[set];
       for (double& hits : tally.hits) hits /= tally.auroc.count;
-      result_.sets[set].recoveries.push_back(
-          {ranking, layer, tally.auroc.value(), tally.auroc.error(), std::move(tally.hits)});
+      result_.sets[set].recoveries.push_back({ranking, layer, tally.auroc.value(), tally.auroc.error(),
+                                              std::move(tally.hits), tally.precision.value()});
     }
   }
 
@@ -206,10 +224,25 @@ class Validator {
     record(std::move(tallies), ranking, layer);
   }
 
+  void add_rank() {
+    std::vector<Tally> tallies(result_.sets.size());
+    score_nodes(network_, split_.kept, options_.model.layer_weights, run_,
+                [&](std::size_t fold, std::span<const float> logs) {
+                  // As a walk's, the scores must be positive, and 0 without an edge.
+                  std::ranges::transform(logs, scores_.begin(), [](float log) { return std::exp(log); });
+                  score_fold(fold, scores_, falling_of(scores_), tallies);
+                });
+    record(std::move(tallies), Ranking::rank, "");
+  }
+
+  static std::vector<float> falling_of(std::vector<float> scores) {
+    std::erase(scores, 0.0F);
+    std::ranges::sort(scores, std::greater<>());
+    return scores;
+  }
+
   void add_degree(const std::vector<float>& degrees, Ranking ranking, const std::string& layer) {
-    std::vector<float> falling = degrees;
-    std::erase(falling, 0.0F);
-    std::ranges::sort(falling, std::greater<>());
+    const std::vector<float> falling = falling_of(degrees);
     std::vector<Tally> tallies(result_.sets.size());
     for (std::size_t fold = 0; fold < split_.folds.size(); ++fold)
       score_fold(fold, degrees, falling, tallies);
@@ -225,15 +258,17 @@ class Validator {
     for (std::size_t row = 0; row < mean.recoveries.size(); ++row) {
       Recovery& recovery = mean.recoveries[row];
       std::ranges::fill(recovery.recall, 0);
-      Mean auroc;
+      Mean auroc, precision;
       for (const SetValidation& set : result_.sets) {
         auroc.add(set.recoveries[row].auroc);
+        precision.add(set.recoveries[row].average_precision);
         std::ranges::transform(recovery.recall, set.recoveries[row].recall, recovery.recall.begin(),
                                std::plus<>());
       }
       for (double& recall : recovery.recall) recall /= auroc.count;
       recovery.auroc = auroc.value();
       recovery.auroc_error = auroc.error();
+      recovery.average_precision = precision.value();
     }
   }
 
@@ -244,6 +279,7 @@ class Validator {
   std::vector<float> degrees_;
   std::size_t nodes_ = 0;  // With an edge in those.
   std::vector<float> scores_;
+  std::vector<double> harmonic_{0};  // The sums of 1 / rank.
   Split split_;
   bool has_lost_gpu_ = false;
   Validation result_;
@@ -254,11 +290,7 @@ class Validator {
 Validation validate(const Network& network, std::span<const SeedSet> sets, const ValidateOptions& options,
                     const RunOptions& run) {
   options.check();
-  const bool is_list = std::ranges::all_of(sets, [&](const SeedSet& set) {
-    return set.nodes.size() == 1 && network.find_node(set.name) == set.nodes[0];
-  });
-  if (!is_list || sets.empty()) return Validator(network, options, run).run(sets);
-  return Validator(network, options, run).run(std::vector{join_seeds(network, sets, "seeds")});
+  return Validator(network, options, run).run(list_as_one_set(network, sets));
 }
 
 std::string Validation::verdict() const {
@@ -276,8 +308,10 @@ std::string Validation::verdict() const {
       "AUROC {:.3f} ± {:.3f}: {} ranking by degree{} alone ({:.3f})", walk.auroc, walk.auroc_error,
       walk.auroc - degree->auroc > noise ? "better than" : "not clearly better than",
       degree->layer.empty() ? "" : " in " + degree->layer, degree->auroc);
-  if (needed == nullptr) return text;
-  return text + fmt::format("; lowest without {} ({:.3f})", needed->layer, needed->auroc);
+  if (needed != nullptr) text += fmt::format("; lowest without {} ({:.3f})", needed->layer, needed->auroc);
+  return text + fmt::format(". Average precision: rank {:.3f}, walk {:.3f}, degree {:.3f}",
+                            mean.recoveries.back().average_precision, walk.average_precision,
+                            mean.recoveries[1].average_precision);
 }
 
 }  // namespace stratawalk

@@ -192,7 +192,7 @@ void Planner::check(const SeedSet& set) const {
                   set.name, visits, kMostVisits));
 }
 
-void Planner::add_starts(NodeId seed, const Query& query, Batch& batch) const {
+void Planner::add_starts(NodeId seed, double seed_weight, const Query& query, Batch& batch) const {
   const u32 first = network_.node_states[seed];
   const u32 last = network_.node_states[seed + 1];
   const std::span<const float> weights = state_weights_.subspan(first, last - first);
@@ -202,13 +202,17 @@ void Planner::add_starts(NodeId seed, const Query& query, Batch& batch) const {
   const auto weight = [&](u32 state) { return static_cast<u32>(std::ceil(state_weights_[state] * scale)); };
   u64 total_weight = 0;
   for (u32 state = first; state < last; ++state) total_weight += weight(state);
-  const u64 mass = plan_.exact ? 0 : static_cast<u64>(cascades_per_seed(query.seeds)) << query.visit_bits;
+  const double cascades = cascades_per_seed(query.seeds) * seed_weight;
+  const u64 mass =
+      plan_.exact
+          ? 0
+          : std::max<u64>(1, static_cast<u64>(std::ldexp(cascades, static_cast<int>(query.visit_bits))));
   // The offset makes the rounding of each layer's share unbiased.
   u64 position = scramble(plan_.chances.salt + seed) * total_weight >> 32;
   for (u32 state = first; state < last; ++state) {
     position = position % total_weight + mass * weight(state);
     const Start start{state, static_cast<u32>(position / total_weight),
-                      static_cast<float>(state_weights_[state] / (exact_total * query.seeds))};
+                      static_cast<float>(seed_weight * state_weights_[state] / (exact_total * query.seeds))};
     if (plan_.exact || start.mass > 0) batch.starts.push_back(start);
   }
 }
@@ -230,8 +234,9 @@ u32 Planner::most_steps(std::size_t seeds) const {
 }
 
 bool Planner::add(const SeedSet& set, Batch& batch) {
-  std::vector<NodeId> seeds = distinct(set.nodes);
-  std::erase_if(seeds, [&](NodeId node) { return !network_.has_edge(node); });
+  const SeedSet usable = with_edges(network_, set);
+  const std::vector<NodeId>& seeds = usable.nodes;
+
   if (seeds.empty()) return false;
   Query query{};
   query.first_start = static_cast<u32>(batch.starts.size());
@@ -240,7 +245,8 @@ bool Planner::add(const SeedSet& set, Batch& batch) {
   query.seeds = static_cast<u32>(seeds.size());
   u64 visits = plan_.exact ? 0 : most_visits(seeds.size());
   query.visit_bits = std::max(0, std::countl_zero(static_cast<u32>(visits)) - 1);
-  for (const NodeId seed : seeds) add_starts(seed, query, batch);
+  for (std::size_t at = 0; at < seeds.size(); ++at)
+    add_starts(seeds[at], usable.weights.empty() ? 1 : usable.weights[at], query, batch);
   query.starts = static_cast<u32>(batch.starts.size()) - query.first_start;
   visits += query.starts;
 

@@ -66,7 +66,7 @@ class Planner {
   double expected_visits(std::size_t seeds) const;
   u32 most_visits(std::size_t seeds) const;
   u32 most_steps(std::size_t seeds) const;
-  void add_starts(NodeId seed, const Query& query, Batch& batch) const;
+  void add_starts(NodeId seed, double seed_weight, const Query& query, Batch& batch) const;
 
   const WeightedNetwork& weighted_;
   const Network& network_;

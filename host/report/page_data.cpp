@@ -190,7 +190,8 @@ std::string fill_page(std::string_view kind, const Network& network, std::span<c
                                  json_members(options.record), network.connected_node_count(),
                                  network.edge_count(), json_strings(network.layer_names), fields);
   data.write_nodes(json);
-  data.write_links(json);
+  // A ranking is drawn by its paths from the seeds, and not by the edges among its candidates.
+  if (kind != "rank") data.write_links(json);
   const bool testable = !options.sets.empty() && std::ranges::any_of(entries, [&](const Entry& entry) {
     return std::ranges::any_of(entry.members, [&](NodeId node) { return network.has_edge(node); });
   });

@@ -56,6 +56,7 @@ std::string checksum(std::span<const SeedSet> sets) {
   for (const SeedSet& set : sets) {
     sum.add(set.name);
     sum.add(set.nodes);
+    if (set.weights.size() > 1) sum.add(set.weights);
   }
   return sum.text(sets.size());
 }

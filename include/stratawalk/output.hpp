@@ -43,6 +43,8 @@ struct RunRecord {
   std::string command;
   std::vector<std::string> inputs;
   std::vector<std::pair<std::string, Value>> parameters;
+  /// Numbers about the whole result, which stand beside those.
+  std::vector<std::pair<std::string, double>> findings = {};
 };
 
 /// A file that appears whole, at `commit`, or not at all. A name ending in `.gz` is compressed.

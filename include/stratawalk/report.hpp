@@ -8,6 +8,7 @@
 #include "stratawalk/complexes.hpp"
 #include "stratawalk/hidden.hpp"
 #include "stratawalk/local.hpp"
+#include "stratawalk/rank.hpp"
 #include "stratawalk/sets.hpp"
 
 namespace stratawalk {
@@ -27,7 +28,8 @@ inline constexpr std::size_t kMostFullCurves = 200;
 std::string report_page(const Network& network, std::span<const Community> communities,
                         const ReportOptions& options = {});
 
-/// The same, but asks `model`, which found them with `search`, for the scores beyond each cut.
+/// The same, but asks `model`, which found them with `search`, for the scores beyond each cut. The seeds
+/// must not have been weighted.
 std::string report_page(LocalModel& model, std::span<const Community> communities, LocalOptions search,
                         const ReportOptions& options = {});
 
@@ -36,5 +38,11 @@ std::string report_page(const Network& network, const HiddenResult& result,
 
 std::string report_page(const Network& network, const ComplexResult& result,
                         const ReportOptions& options = {});
+
+/// The most candidates of a set that its page shows.
+inline constexpr std::size_t kMostReportedCandidates = 200;
+
+/// Each set's first candidates with their paths from the seeds, and its layers' weights.
+std::string report_page(const RankResult& result, const ReportOptions& options = {});
 
 }  // namespace stratawalk

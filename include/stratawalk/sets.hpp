@@ -8,12 +8,15 @@
 
 #include "stratawalk/name_map.hpp"
 #include "stratawalk/network.hpp"
+#include "stratawalk/options.hpp"
 
 namespace stratawalk {
 
 struct NamedSet {
   std::string name;
   std::vector<std::string> members;  ///< Distinct, in the file's order.
+  std::vector<double> weights =
+      {};  ///< Of seeds: one for each member, by absolute value. Empty if all are alike.
 
   bool operator==(const NamedSet&) const = default;
 };
@@ -26,6 +29,22 @@ enum class SetUse {
   communities,  ///< As `found`, but every level is a set, and so is a list.
   genes,        ///< All names are one set.
 };
+
+/// Which rows of a table are seeds, and what each weighs. A column is given by its heading or its number.
+struct SeedOptions {
+  std::string seed_weight = {};  ///< Empty: the column `weight`, if there is one.
+  /// Such as `padj<0.05` or `abs(logFC)>=1`. All must hold, and one text may join several with `&`.
+  std::vector<std::string> seeds_where = {};
+  /// What to do with a table of tests, some plainly not significant, whose rows are neither picked nor
+  /// weighed. `accept` is for a job that takes each gene of a list on its own.
+  enum class WholeTests { warn, refuse, accept } whole_tests = WholeTests::warn;
+
+  bool is_set() const { return !seed_weight.empty() || !seeds_where.empty(); }
+  /// Adds them to a record, if they are set.
+  void record(RunRecord& record) const;
+};
+
+Options describe(SeedOptions& options);
 
 /// A file or a table to read, or sets that only need their names mapped.
 using SetSource = std::variant<Input, std::vector<NamedSet>>;
@@ -46,6 +65,7 @@ struct SetReader {
   std::function<void(const std::string&)> on_warning = {};
 
   std::vector<NamedSet> read(SetSource source, SetUse use) const;
+  std::vector<NamedSet> read_seeds(SetSource source, const SeedOptions& options) const;
   /// Where there are several files, each one's name comes before its sets'.
   std::vector<NamedSet> read_references(std::vector<SetSource> sources) const;
   /// Without a network, each side's names settle what is ambiguous in the other.

@@ -27,7 +27,8 @@ Options describe(ValidateOptions& options);
 /// Adds to a record all options that decide a validation.
 void record_validation(ValidateOptions options, RunRecord& record);
 
-enum class Ranking { walk, degree, walk_without_layer, layer_degree };
+/// `rank` is the score of `stratawalk::rank`, learned anew from the seeds that each fold keeps.
+enum class Ranking { walk, degree, walk_without_layer, layer_degree, rank };
 
 /// Each seed is held out once. Nodes of equal score share their ranks evenly.
 struct Recovery {
@@ -37,12 +38,14 @@ struct Recovery {
   double auroc = 0;
   double auroc_error = 0;      ///< Its standard error over the seeds; in `Validation::mean`, over the sets.
   std::vector<double> recall;  ///< For each `top`, the share of held-out seeds among so many non-seeds.
+  double average_precision =
+      0;  ///< The mean, over held-out seeds, of the share of their fold down to their rank.
 };
 
 struct SetValidation {
   std::string name;
   std::uint32_t seeds = 0;  ///< With an edge.
-  /// The walk, the degree, and then for each layer the walk without it and its own degree.
+  /// The walk, the degree, for each layer the walk without it and its own degree, and last `rank`.
   std::vector<Recovery> recoveries;
 };
 
@@ -53,7 +56,8 @@ struct Validation {
   std::vector<std::string> warnings;
   std::string device;
 
-  /// For people: a sentence or two on the walk against the degree, and on the layer that it needs most.
+  /// For people: a sentence or two on the walk against the degree and `rank`, and on the layer that it needs
+  /// most.
   std::string verdict() const;
 };
 
@@ -62,7 +66,7 @@ struct Validation {
 Validation validate(const Network& network, std::span<const SeedSet> sets,
                     const ValidateOptions& options = {}, const RunOptions& run = {});
 
-/// `walk`, `degree`, `walk_without_layer` or `layer_degree`.
+/// `walk`, `degree`, `walk_without_layer`, `layer_degree` or `rank`.
 std::string_view ranking_name(Ranking ranking);
 
 ResultTable validation_table(const Validation& validation);

@@ -9,6 +9,7 @@
 #include "stratawalk/coexpress.hpp"
 #include "stratawalk/complexes.hpp"
 #include "stratawalk/hidden.hpp"
+#include "stratawalk/rank.hpp"
 #include "stratawalk/validate.hpp"
 #include "tests/emulator/emulated.hpp"
 #include "tests/local/reference.hpp"
@@ -217,6 +218,16 @@ TEST_F(Fallback, Complexes) {
       digest.add_set(complex.members);
       digest.add(complex.score);
     }
+    return digest;
+  };
+  EXPECT_THAT(expect_cpu_result_whichever_step_fails(job), kWentOn);
+}
+
+TEST_F(Fallback, Rank) {
+  const Job job = [&](const RunOptions& where) {
+    const RankResult result = rank(tiny, std::vector<SeedSet>{{"seeds", {0, 1, 2}}}, {}, where);
+    Digest digest{{}, result.device};
+    for (const Candidate& candidate : result.sets[0].candidates) digest.add(candidate.node, candidate.p);
     return digest;
   };
   EXPECT_THAT(expect_cpu_result_whichever_step_fails(job), kWentOn);

@@ -18,7 +18,7 @@ add_emulated_test(Turing.Scans "GpuScans.*" EMU_CARD=turing EMU_SEED=2)
 add_emulated_test(H100.Scans "GpuScans.*" EMU_CARD=h100 EMU_SEED=3)
 add_emulated_test(AddressSanitizer "GpuKernels.*" EMU_SANITIZE=address)
 # ThreadSanitizer slows with every thread that a process has had, so each of its tests has a process.
-foreach(kernels OfSeeds OfTheProductBesideTheLibrarys OfHiddenCommunities OfHiddenCommunitiesAtHubs OfComplexes
+foreach(kernels OfSeeds OfRankings OfTheProductBesideTheLibrarys OfHiddenCommunities OfHiddenCommunitiesAtHubs OfComplexes
                 OfCoexpression)
   add_emulated_test(ThreadSanitizer.${kernels} GpuKernels.${kernels} EMU_SANITIZE=thread)
 endforeach()

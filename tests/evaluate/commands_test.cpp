@@ -114,13 +114,15 @@ TEST(ValidateCommand, TakesAListAsOneSetAndGmtAsMany) {
       "2 -o net.tsv;"
       "head -1 truth.gmt | cut -f3- | tr '\\t' '\\n' > list.txt; echo unknown >> list.txt");
   const Outcome list = space.shell("stratawalk validate net.tsv --seeds list.txt --top 4,20");
-  EXPECT_THAT(list.out,
-              StartsWith("set\tseeds\tranking\tlayer\tauroc\tauroc_error\trecall_at_4\trecall_at_20\n"));
+  EXPECT_THAT(
+      list.out,
+      StartsWith(
+          "set\tseeds\tranking\tlayer\tauroc\tauroc_error\trecall_at_4\trecall_at_20\taverage_precision\n"));
   EXPECT_THAT(list.out, HasSubstr("\t20\twalk_without_layer\tL2\t"));
   EXPECT_THAT(list.err, HasSubstr("unknown"));
   const std::string many = "stratawalk validate net.tsv --seeds truth.gmt --no-layers --method walk";
   const json rows = json::parse(space.shell(many + " --json").out)["recoveries"];
-  ASSERT_EQ(rows.size(), 12);
+  ASSERT_EQ(rows.size(), 18);
   EXPECT_EQ(rows[0]["set"], "mean of 5 sets");
   EXPECT_GT(rows[0]["auroc"], 0.99);
   EXPECT_EQ(space.shell(many + " --threads 1").out, space.shell(many + " --threads 3").out);

@@ -226,7 +226,7 @@ TEST(Validate, AgreesWithOneWalkForEachSeedAndEveryPair) {
   options.folds = 1000;
   options.top = {12};
   const std::vector<Recovery> rows = validate(network, {&set, 1}, options).mean.recoveries;
-  ASSERT_EQ(rows.size(), 6);
+  ASSERT_EQ(rows.size(), 7);
   EXPECT_EQ(rows[4].layer, "L2");
   const std::map<int, std::pair<double, double>> expected{
       {0, by_every_pair(network, set, 12, walk({}))},

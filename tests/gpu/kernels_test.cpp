@@ -8,6 +8,7 @@
 #include "host/hidden/canary.hpp"
 #include "host/hidden/link_communities.hpp"
 #include "host/local/canary.hpp"
+#include "host/rank/canary.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace stratawalk::test {
@@ -62,6 +63,10 @@ TEST_F(GpuKernels, OfHiddenCommunitiesAtHubs) {
   const auto cpu = hidden::make_cpu_engine(graph, 1);
   for (const Objective objective : {Objective::connected_modularity, Objective::map_equation})
     EXPECT_EQ(gpu->cluster(objective, 1, 1), cpu->cluster(objective, 1, 1));
+}
+
+TEST_F(GpuKernels, OfRankings) {
+  expect_all_passed(ranking::check_rank_kernels(0, run));
 }
 
 TEST_F(GpuKernels, OfComplexes) {

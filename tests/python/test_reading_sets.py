@@ -236,7 +236,9 @@ def random_edge_table(draw):
     """A table with columns that are no part of the network, and what `convert` should make of it."""
     pairs = sorted({tuple(sorted(draw.sample(GENES, 2))) for _ in range(40)})
     draw.shuffle(pairs)
-    ends = draw.choice([("source", "target"), ("Gene.A", "Gene.B"), ("TF", "Target"), ("left", "right"), ("Gene", "Partner")])
+    ends = draw.choice(
+        [("source", "target"), ("Gene.A", "Gene.B"), ("TF", "Target"), ("left", "right"), ("Gene", "Partner")]
+    )
     table = pd.DataFrame(pairs, columns=list(ends))
     clean = table.set_axis(["source", "target"], axis=1)
     if draw.random() < 0.5:
@@ -357,9 +359,7 @@ def test_info_explains_any_kind_of_file(write):
     for text, said in {
         LISTS[0]: "5 names (a list)",
         LISTS[7]: "5 names (edgeR's results",
-        SET_FILES[
-            2
-        ]: '2 sets (semicolon-separated table, 1 title row skipped from "Modules of the screen", genes from "Gene"',
+        SET_FILES[2]: '2 sets (semicolon-separated table, 1 title row skipped from "Modules of the screen"',
         GENE_INFO: "a map of 10 names to 4 (NCBI gene_info",
         "gene,a1,a2,a3,a4,a5,a6\n" + rows("{gene},1,2,3,4,5,{n}"): "matrix of 5 genes in rows, 6 samples",
     }.items():

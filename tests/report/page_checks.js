@@ -185,6 +185,16 @@ const CHECKS = {
     expect("its facts", texts("#community .fact").includes("Status known"));
   },
 
+  rank({ sets, nodes, seed }) {
+    expect("the sets", column("#list", 1), sets);
+    click(all("#list tr.row")[1]);
+    expect("its candidates", column("#candidates", 2), nodes);
+    expect("a bar for each layer", all("#weights .share").length, 3);
+    click(all("#candidates tr.row")[2]);
+    expect("whose paths", one("#paths h3").textContent, `How ${nodes[2]} links to the seeds`);
+    expect("its best seed is drawn", texts("#paths .path text").includes(seed));
+  },
+
   title({ title }) {
     expect("the title", one("h1").textContent, title);
   },

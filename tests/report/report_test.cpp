@@ -63,6 +63,17 @@ Network numbered_chain(int nodes) {
   return chain(std::move(names));
 }
 
+TEST_F(ReportPage, ShowsCandidatesWithTheirLayersAndPaths) {
+  const json found = json::parse(output_of(
+      "stratawalk generate multiplex --nodes 600 --layers 3 -o net.tsv --truth sets.gmt;"
+      "head -n 2 sets.gmt | cut -f 1-7 >seeds.gmt;"
+      "stratawalk rank net.tsv --seeds seeds.gmt --top 8 --sets sets.gmt --report page.html --format json"));
+  json expected{{"sets", json::array({found["sets"][0]["seed"], found["sets"][1]["seed"]})},
+                {"seed", found["candidates"][10]["best_seed"]}};
+  for (int row = 8; row < 16; ++row) expected["nodes"].push_back(found["candidates"][row]["node"]);
+  check("rank", expected);
+}
+
 TEST_F(ReportPage, ShowsASeedsCommunityAsTheOtherCommandsGiveIt) {
   const json found = json::parse(output_of(
       "stratawalk generate multiplex --nodes 600 --layers 3 -o net.tsv --truth sets.gmt;"

@@ -14,6 +14,7 @@ class GpuJobs : public testing::Test {
   static constexpr std::array kJobs{"scan net.tsv --seeds seeds.txt --scale core",
                                     "local net.tsv --seeds seeds.txt --method walk",
                                     "validate net.tsv --seeds seeds.txt --folds 2 --method walk",
+                                    "rank tiny.tsv --seed G01 G02 G03",
                                     "hidden tiny.tsv --strata 2 --rounds 1",
                                     "complexes tiny.tsv",
                                     "coexpress matrix.tsv"};

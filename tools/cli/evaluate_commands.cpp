@@ -22,6 +22,7 @@ struct ValidateFlags {
   CommonFlags common;
   ValidateOptions options;
   std::string seeds;
+  SeedOptions seed_options;
 };
 
 void run_evaluate(EvaluateFlags& flags) {
@@ -54,9 +55,10 @@ void run_validate(ValidateFlags& flags) {
   RunRecord record = run_record("validate", flags.network, flags.common);
   record.inputs.push_back(flags.seeds);
   record_validation(options, record);
+  flags.seed_options.record(record);
   OutputFile file(flags.common.output, record.inputs);
   const RunInputs read(flags.network, flags.common, console, {flags.seeds});
-  const std::vector<SeedSet> seeds = read.seeds(flags.seeds);
+  const std::vector<SeedSet> seeds = read.seeds(flags.seeds, flags.seed_options);
 
   console.watch(flags.common.run);
   const Validation validation = validate(read.network, seeds, options, flags.common.run);
@@ -96,11 +98,13 @@ void add_validate(CLI::App& app) {
   const auto flags = std::make_shared<ValidateFlags>();
   ValidateOptions& options = flags->options;
   options.search.method = Method::exact;
-  CLI::App& command = *app.add_subcommand("validate", "Measure how well walks recover held-out seeds");
+  CLI::App& command =
+      *app.add_subcommand("validate", "Measure how well walks and `rank` recover held-out seeds");
   command.add_option("--seeds", flags->seeds, "Names, one a line, or GMT sets")
       ->required()
       ->type_name("FILE");
   add_options(command, describe(options));
+  add_options(command, describe(flags->seed_options));
   add_network_flags(command, flags->network);
   add_options(command, describe_walk(options.search));
   add_options(command, describe(options.model));

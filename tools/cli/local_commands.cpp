@@ -5,6 +5,7 @@
 #include "network_flags.hpp"
 #include "report_flags.hpp"
 #include "stratawalk/error.hpp"
+#include "stratawalk/rank.hpp"
 #include "stratawalk/scan_file.hpp"
 
 namespace stratawalk::cli {
@@ -18,10 +19,12 @@ struct LocalFlags {
   LocalOptions search;
   std::vector<std::string> seed_names;
   std::string seed_file;
+  SeedOptions seeds;
   ScanFileOptions file;
 };
 
 void add_shared_flags(CLI::App& command, LocalFlags& flags) {
+  add_options(command, describe(flags.seeds));
   add_network_flags(command, flags.network);
   add_options(command, describe(flags.search));
   add_options(command, describe(flags.model));
@@ -50,16 +53,16 @@ RunRecord record_of(const std::string& command, const LocalFlags& flags) {
   if (flags.seed_file.empty()) return record;
   record.inputs.push_back(flags.seed_file);
   record.parameters.emplace_back("seeds", flags.seed_file);
+  flags.seeds.record(record);
   return record;
 }
 
 std::vector<SeedSet> choose_seeds(const LocalFlags& flags, bool as_one, const RunInputs& read) {
-  if (!flags.seed_names.empty()) {
-    const std::vector<NamedSet> typed = {{"", flags.seed_names}};
-    return {seed_set(read.network, read.sets.read(typed, SetUse::seeds)[0].members)};
-  }
+  if (!flags.seed_names.empty()) return {read.typed_seeds(flags.seed_names, flags.seeds)};
+  if (flags.seed_file.empty() && flags.seeds.is_set())
+    throw InputError("--seed-weight and --seeds-where need a table of seeds; add --seeds FILE");
   if (flags.seed_file.empty()) return every_seed(read.network);
-  const std::vector<SeedSet> sets = read.seeds(flags.seed_file);
+  const std::vector<SeedSet> sets = read.seeds(flags.seed_file, flags.seeds);
   return as_one ? std::vector{join_seeds(read.network, sets, flags.seed_file)} : sets;
 }
 
@@ -94,7 +97,16 @@ void find_communities(const std::string& command, LocalFlags& flags) {
 
   console.watch(flags.common.run);
   LocalModel model(read.network, flags.model, flags.common.run);
-  const RunRecord record = record_of(command, flags);
+  RunRecord record = record_of(command, flags);
+  const bool is_told = !flags.common.quiet || flags.file.format == Format::json;
+  const std::optional<double> set_p =
+      command == "local" && is_told
+          ? closeness_p(read.network, seeds[0], flags.model.layer_weights, flags.common.run)
+          : std::nullopt;
+  if (set_p) {
+    record.findings.emplace_back("set_p", *set_p);
+    console.say(describe_closeness(*set_p));
+  }
   std::vector<Community> kept;
   std::size_t members = 0;
   const ScanReport done =
@@ -104,8 +116,11 @@ void find_communities(const std::string& command, LocalFlags& flags) {
         kept.insert(kept.end(), batch.begin(), batch.end());
         for (const Community& community : batch) members += community.members.size();
       });
-  report.write(record,
-               [&](const ReportOptions& page) { return report_page(model, kept, flags.search, page); });
+  const bool are_equal =
+      std::ranges::all_of(seeds, [](const SeedSet& set) { return set.weights.size() < 2; });
+  report.write(record, [&](const ReportOptions& page) {
+    return are_equal ? report_page(model, kept, flags.search, page) : report_page(read.network, kept, page);
+  });
   if (const std::string scale = model.describe_scale(seeds, flags.search); !scale.empty())
     console.say(spell_options(scale, Spelling::flag));
   console.finish(summary_of(done));
@@ -133,6 +148,7 @@ void add_local(CLI::App& app) {
 void add_scan(CLI::App& app) {
   const auto flags = std::make_shared<LocalFlags>();
   flags->search.method = Method::walk;
+  flags->seeds.whole_tests = SeedOptions::WholeTests::accept;
   CLI::App& command =
       *app.add_subcommand("scan", "Find the community of every node, or of each seed in a file");
   command.add_option("--seeds", flags->seed_file, "Names, one a line, or GMT sets")->type_name("FILE");

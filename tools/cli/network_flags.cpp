@@ -151,11 +151,15 @@ RunInputs::RunInputs(const NetworkFlags& flags, const CommonFlags& common, Conso
   for (const std::string& warning : report.warnings) console.warn(warning);
 }
 
-std::vector<SeedSet> RunInputs::seeds(const std::string& path) const {
-  MatchedSeeds matched = match_seeds(network, sets.read(path, SetUse::seeds), path);
+std::vector<SeedSet> RunInputs::seeds(const std::string& path, const SeedOptions& options) const {
+  MatchedSeeds matched = match_seeds(network, sets.read_seeds(path, options), path);
   if (!matched.note.empty()) sets.on_note(matched.note);
   if (!matched.warning.empty()) sets.on_warning(matched.warning);
   return std::move(matched.sets);
+}
+
+SeedSet RunInputs::typed_seeds(const std::vector<std::string>& names, const SeedOptions& options) const {
+  return seed_set(network, sets.read_seeds(std::vector<NamedSet>{{"", names}}, options)[0].members);
 }
 
 std::vector<NamedSet> RunInputs::references(const std::vector<std::string>& paths) const {

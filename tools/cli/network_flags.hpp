@@ -45,7 +45,9 @@ class RunInputs {
   RunInputs(const RunInputs&) = delete;
 
   /// Those of a file that are in the network.
-  std::vector<SeedSet> seeds(const std::string& path) const;
+  std::vector<SeedSet> seeds(const std::string& path, const SeedOptions& options = {}) const;
+  /// One set of the names that were typed, all of which must be in the network.
+  SeedSet typed_seeds(const std::vector<std::string>& names, const SeedOptions& options = {}) const;
   std::vector<NamedSet> references(const std::vector<std::string>& paths) const;
 
   ReadReport report;

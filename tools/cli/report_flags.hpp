@@ -1,4 +1,4 @@
-// --report and --sets, which `local`, `scan`, `hidden` and `complexes` share.
+// --report and --sets, which `local`, `scan`, `rank`, `hidden` and `complexes` share.
 #pragma once
 
 #include <functional>

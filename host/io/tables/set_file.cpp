@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "host/io/tables/seed_rows.hpp"
+
 namespace stratawalk::reading {
 namespace {
 
@@ -9,11 +11,13 @@ using Shape = SetLayout::Shape;
 
 class SetFileReader {
  public:
-  SetFileReader(const TableHead& head, std::vector<SavedRow> rows, SetUse use)
+  SetFileReader(const TableHead& head, std::vector<SavedRow> rows, SetUse use, const SeedOptions& seeds)
       : head_(head),
         rows_(std::move(rows)),
         use_(use),
-        layout_(lay_out_sets(head, rows_, use)),
+        seeds_(seeds),
+        seed_rows_(use == SetUse::seeds ? std::make_optional<SeedRows>(head, seeds) : std::nullopt),
+        layout_(seed_rows_ ? seed_rows_->lay_out(rows_) : lay_out_sets(head, rows_, use)),
         is_gmt_(head.input.has_extension(".gmt")),
         level_(head.column(Role::level)),
         list_name_(stem_of(head.input.path())),
@@ -37,11 +41,17 @@ class SetFileReader {
                        "a GMT line has a name, a description and members, separated by tabs; add what "
                        "is missing, or rename a plain list to end in .txt");
     }
+    if (file_.sets.empty() && seed_rows_ && !seed_rows_->how().empty())
+      head_.input.fail(
+          fmt::format("no seed is left{}; pick or weigh its rows in another way", seed_rows_->how()));
     if (file_.sets.empty()) head_.input.fail("there are no names; list one a line");
     describe();
     if (layout_.shape == Shape::table && layout_.set && !layout_.row_is_set && head_.dialect == nullptr)
       warn_of_like_labels();
-    warn_of_unselected_genes();
+    if (!seed_rows_ || !(seeds_.is_set() || seed_rows_->weighs())) {
+      const std::string advice = advice_on_statistics(head_, rows_, layout_, use_, seeds_);
+      if (!advice.empty()) file_.warnings.push_back(advice);
+    }
     return std::move(file_);
   }
 
@@ -54,7 +64,8 @@ class SetFileReader {
       if (const char* problem = name_problem(name))
         head_.input.fail(line, fmt::format("the name {} {}", shown(name), problem));
     }
-    groups_.add(is_gmt_ ? set : without_formula_guard(set), is_gmt_ ? member : without_formula_guard(member));
+    groups_.add(is_gmt_ ? set : without_formula_guard(set), is_gmt_ ? member : without_formula_guard(member),
+                weight_);
   }
 
   void add_listed(std::string_view name, std::uint64_t line) {
@@ -109,6 +120,11 @@ class SetFileReader {
                                 counted(row.fields.size(), "field"), counted(head_.column_count(), "column"),
                                 separator_name(head_.syntax.separator)));
     }
+    if (seed_rows_) {
+      const double weight = seed_rows_->weight_of(row);
+      if (weight == 0) return;
+      if (seed_rows_->weighs()) weight_ = weight;
+    }
     std::string set(layout_.set ? row.at(*layout_.set) : "");
     if (layout_.row_is_set) {
       groups_.close();
@@ -157,6 +173,7 @@ class SetFileReader {
       how += ", genes from " + head_.name_of(layout_.genes);
     if (layout_.set && (layout_.shape == Shape::table || head_.dialect == nullptr))
       how += ", sets named by " + head_.name_of(*layout_.set);
+    if (seed_rows_) how += seed_rows_->how();
   }
 
   void warn_of_like_labels() {
@@ -170,29 +187,18 @@ class SetFileReader {
     }
   }
 
-  // A whole table of test results lists every gene that was measured, not those that responded.
-  void warn_of_unselected_genes() {
-    constexpr double kPlainlyNotSignificant = 0.1;
-    const Columns adjusted = find_headings(head_.header.fields, "padj|fdr|adjpval|pvaladj|pvalsadj|qvalue");
-    if (adjusted.empty() || use_ == SetUse::genes || layout_.row_is_set) return;
-    const auto count = std::ranges::count_if(rows_, [&](const SavedRow& row) {
-      return parse_number(row.at(adjusted[0])).value_or(1) > kPlainlyNotSignificant;
-    });
-    if (count == 0) return;
-    file_.warnings.push_back(fmt::format(
-        "all {} are used, though in {} {} is above {} or missing; keep only the rows that you mean",
-        counted(rows_.size(), "row"), count, head_.name_of(adjusted[0]), kPlainlyNotSignificant));
-  }
-
   const TableHead& head_;
   std::vector<SavedRow> rows_;
   SetUse use_;
+  const SeedOptions& seeds_;
+  std::optional<SeedRows> seed_rows_;
   SetLayout layout_;
   bool is_gmt_;  // Names stand in it as they are, without a guard against formulas.
   std::optional<std::size_t> level_;
   std::string list_name_;
   bool has_gaps_;  // `NA` and the like stand for no name.
   std::size_t unnamed_ = 0;
+  std::optional<double> weight_;  // Of the row that is being read.
   Groups groups_;
   SetFile file_;
 };
@@ -200,15 +206,17 @@ class SetFileReader {
 }  // namespace
 
 SetFile read_set_file(TextInput& input, SetUse use, const ColumnChoice& choice, const IsKnown& is_known,
-                      bool top_only) {
-  if (std::optional<SetFile> file = top_only ? std::nullopt : read_tool_output(input))
+                      const SeedOptions& seeds, bool top_only) {
+  if (std::optional<SetFile> file = top_only ? std::nullopt : read_tool_output(input)) {
+    if (use == SetUse::seeds && seeds.is_set()) input.fail("‹seed_weight› and ‹seeds_where› need a table");
     return std::move(*file);
+  }
   const TableHead head = sets_head(input, choice, is_known);
   if (head.data.empty()) {
     input.fail(head.has_header() ? "there are no names, only a header; list one a line"
                                  : "there are no names; list one a line");
   }
-  if (top_only) return SetFileReader(head, head.data, use).read();
+  if (top_only) return SetFileReader(head, head.data, use, seeds).read();
   std::vector<SavedRow> rows;
   for (Chunk chunk; input.next(chunk);) {
     for (SavedRow& row : head.rows_of(chunk, chunk.size)) {
@@ -216,7 +224,7 @@ SetFile read_set_file(TextInput& input, SetUse use, const ColumnChoice& choice, 
     }
   }
   if (rows.empty()) input.fail(head.data[0].line, "a quote is left open; close it");
-  return SetFileReader(head, std::move(rows), use).read();
+  return SetFileReader(head, std::move(rows), use, seeds).read();
 }
 
 }  // namespace stratawalk::reading

@@ -10,11 +10,12 @@ namespace stratawalk::reading {
 /// Gathers sets by name, in the order in which they come.
 class Groups {
  public:
-  void add(std::string_view set, std::string_view member) {
+  void add(std::string_view set, std::string_view member, std::optional<double> weight = {}) {
     if (last_ >= sets_.size() || sets_[last_].name != set)
       last_ = position_.try_emplace(std::string(set), sets_.size()).first->second;
     if (last_ == sets_.size()) sets_.push_back({std::string(set), {}});
     sets_[last_].members.emplace_back(member);
+    if (weight) sets_[last_].weights.push_back(*weight);
   }
   /// Later sets are new ones, whatever their names.
   void close() {
@@ -37,7 +38,7 @@ struct SetFile {
 
 /// With `top_only`, it reads the first lines, and leaves `input` as it was.
 SetFile read_set_file(TextInput& input, SetUse use, const ColumnChoice& choice, const IsKnown& is_known,
-                      bool top_only = false);
+                      const SeedOptions& seeds, bool top_only = false);
 
 /// Whether it has communities as JSON, or is Infomap's `.clu` or `.tree`.
 bool is_tool_output(const TextInput& input);

@@ -43,8 +43,12 @@ Headings names_set_columns(SavedRows rows, std::size_t width) {
 
 class Planner {
  public:
-  Planner(const TableHead& head, SavedRows rows, SetUse use)
-      : head_(head), all_rows_(rows), rows_(rows.first(std::min(rows.size(), kRowsOfEvidence))), use_(use) {}
+  Planner(const TableHead& head, SavedRows rows, SetUse use, const Columns& explained)
+      : head_(head),
+        all_rows_(rows),
+        rows_(rows.first(std::min(rows.size(), kRowsOfEvidence))),
+        use_(use),
+        explained_(explained) {}
 
   SetLayout plan() {
     if (head_.column(Role::sets)) return {Shape::columns, first_of_columns()};
@@ -321,6 +325,7 @@ class Planner {
     const bool is_pair = column_count() - (head_.row_names && layout.genes > 0 ? 1 : 0) == 2;
     Columns labels;
     for (std::size_t at = 0; at < column_count(); ++at) {
+      if (std::ranges::count(explained_, at) > 0) continue;
       const std::size_t distinct = values(at).distinct.size();
       const bool recurs =
           is_pair ? !values(at).all_distinct() : distinct > 1 && 2 * distinct <= rows_.size() + 1;
@@ -357,6 +362,7 @@ class Planner {
   SavedRows all_rows_;
   SavedRows rows_;
   SetUse use_;
+  const Columns& explained_;
   std::map<std::size_t, ColumnValues> values_;
 };
 
@@ -367,8 +373,8 @@ TableHead sets_head(const TextInput& input, ColumnChoice choice, IsKnown is_know
   return {input, {TableKind::sets, names_set_columns, std::move(choice), std::move(is_known)}};
 }
 
-SetLayout lay_out_sets(const TableHead& head, SavedRows rows, SetUse use) {
-  return Planner(head, rows, use).plan();
+SetLayout lay_out_sets(const TableHead& head, SavedRows rows, SetUse use, const Columns& explained) {
+  return Planner(head, rows, use, explained).plan();
 }
 
 std::vector<std::string_view> names_in(std::string_view cell, std::string_view separators) {

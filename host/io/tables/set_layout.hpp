@@ -26,8 +26,10 @@ using IsKnown = std::function<bool(std::string_view)>;
 
 TableHead sets_head(const TextInput& input, ColumnChoice choice, IsKnown is_known);
 
-/// `rows` are all below the header. Asks where they can be read in two ways.
-SetLayout lay_out_sets(const TableHead& head, std::span<const SavedRow> rows, SetUse use);
+/// `rows` are all below the header. Asks where they can be read in two ways, but not about `explained`
+/// columns.
+SetLayout lay_out_sets(const TableHead& head, std::span<const SavedRow> rows, SetUse use,
+                       const Columns& explained = {});
 
 /// The names in a cell, without the brackets of Python's and R's lists, or a stoichiometry.
 std::vector<std::string_view> names_in(std::string_view cell, std::string_view separators);

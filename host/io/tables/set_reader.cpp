@@ -23,18 +23,29 @@ Names members_of(std::span<const NamedSet> sets) {
   return names;
 }
 
+/// A repeated member keeps its largest weight.
 void drop_repeated_members(Sets& sets) {
   NameTable names;
-  std::vector<const NamedSet*> last_in;
+  std::vector<std::pair<const NamedSet*, std::size_t>> last_place;
   for (NamedSet& set : sets) {
     const std::vector<std::uint32_t> numbers = names.add_all(set.members);
-    last_in.resize(names.size());
+    last_place.resize(names.size());
+    const bool weighs = !set.weights.empty();
     std::size_t kept = 0;
     for (std::size_t at = 0; at < numbers.size(); ++at) {
-      if (numbers[at] == NameTable::kRefused || std::exchange(last_in[numbers[at]], &set) != &set)
-        set.members[kept++].swap(set.members[at]);
+      if (numbers[at] != NameTable::kRefused) {
+        auto& place = last_place[numbers[at]];
+        if (place.first == &set) {
+          if (weighs) set.weights[place.second] = std::max(set.weights[place.second], set.weights.at(at));
+          continue;
+        }
+        place = {&set, kept};
+      }
+      if (weighs) set.weights[kept] = set.weights.at(at);
+      set.members[kept++].swap(set.members[at]);
     }
     set.members.resize(kept);
+    if (weighs) set.weights.resize(kept);
   }
 }
 
@@ -42,6 +53,7 @@ void drop_repeated_members(Sets& sets) {
 struct InformedReader {
   const SetReader& reader;
   std::span<const std::string> known;
+  SeedOptions seeds = {};
 
   bool has(std::string_view name) const { return std::binary_search(known.begin(), known.end(), name); }
 
@@ -66,7 +78,7 @@ struct InformedReader {
       return is_like && !is_usual_heading(name);
     };
     SetFile file = read_set_file(input, use, ColumnChoice::of(reader.columns, input.path(), TableKind::sets),
-                                 is_known, top_only);
+                                 is_known, seeds, top_only);
     settle(file.sets, use);
     return file;
   }
@@ -113,6 +125,8 @@ struct InformedReader {
       TextInput input(*from);
       return read(input, use);
     }
+    if (use == SetUse::seeds && seeds.is_set())
+      throw InputError("‹seed_weight› and ‹seeds_where› need a table of seeds, given by ‹seeds›");
     Sets sets = std::move(std::get<Sets>(source));
     settle(sets, use);
     return sets;
@@ -157,6 +171,10 @@ InformedReader by_network(const SetReader& reader) {
 
 Sets SetReader::read(SetSource source, SetUse use) const {
   return by_network(*this).read(source, use);
+}
+
+Sets SetReader::read_seeds(SetSource source, const SeedOptions& options) const {
+  return InformedReader{*this, by_network(*this).known, options}.read(source, SetUse::seeds);
 }
 
 Sets SetReader::read_references(std::vector<SetSource> sources) const {

@@ -314,6 +314,11 @@ std::string TableHead::name_of(std::size_t column) const {
   return header.at(column).empty() ? fmt::format("column {}", column + 1) : shown(header.at(column));
 }
 
+std::string TableHead::columns_offered() const {
+  return has_header() ? fmt::format("only these: {}", fmt::join(header.fields, ", "))
+                      : counted(width, "column") + " and no header";
+}
+
 Columns TableHead::columns(Role role) const {
   Columns found;
   for (const auto& entry : clues.choice.columns) {
@@ -321,9 +326,7 @@ Columns TableHead::columns(Role role) const {
     found.push_back(find_column(header.fields, entry.second).value_or(column_count()));
     if (found.back() < column_count() || role == Role::genes) continue;
     input.fail(fmt::format(
-        "‹columns› asks for column {}, but the file has {}{}", shown(entry.second),
-        has_header() ? fmt::format("only these: {}", fmt::join(header.fields, ", "))
-                     : counted(width, "column") + " and no header",
+        "‹columns› asks for column {}, but the file has {}{}", shown(entry.second), columns_offered(),
         clues.choice.for_all && !clues.only_file ? "; if it is for another, put FILE: before it" : ""));
   }
   if (clues.choice[role] || clues.choice.complete || dialect == nullptr || dialect->roles.empty())

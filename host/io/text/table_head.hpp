@@ -47,6 +47,8 @@ class TableHead {
   std::string format() const;
   /// By its heading or else its number, for messages.
   std::string name_of(std::size_t column) const;
+  /// What it has, for a message on a column that it lacks.
+  std::string columns_offered() const;
   /// Those that the user gives this role, or else the dialect.
   Columns columns(Role role) const;
   std::optional<std::size_t> column(Role role) const;

@@ -135,8 +135,12 @@ std::string json_members(const RunRecord& record) {
   for (const auto& parameter : record.parameters) {
     std::visit([&](const auto& value) { parameters[parameter.first] = value; }, parameter.second);
   }
-  return fmt::format(R"("version":{},"command":{},"inputs":{},"parameters":{})", dump(version()),
-                     dump(record.command), dump(record.inputs), dump(parameters));
+  std::string members =
+      fmt::format(R"("version":{},"command":{},"inputs":{},"parameters":{})", dump(version()),
+                  dump(record.command), dump(record.inputs), dump(parameters));
+  for (const auto& finding : record.findings)
+    members += fmt::format(",{}:{:.6g}", dump(finding.first), finding.second);
+  return members;
 }
 
 }  // namespace stratawalk

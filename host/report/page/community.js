@@ -5,7 +5,10 @@ const FACTS = [
   { title: "Rank", value: (one) => one.rank, format: whole, risesFirst: true, width: 66 },
   { title: "Stratum", value: (one) => one.stratum, format: whole, risesFirst: true, width: 84 },
   { title: "Level", value: (one) => one.level, format: whole, risesFirst: true, width: 66 },
-  { title: "Size", value: (one) => one.members.length, format: whole, width: 62 },
+  { title: "Size", value: (one) => (one.candidates ? null : one.members.length), format: whole, width: 62 },
+  { title: "Seeds", value: (one) => one.seedCount, format: whole, width: 70 },
+  { title: "p of their closeness", value: (one) => one.setP, format: precise, risesFirst: true, width: 160 },
+  { title: "Candidates at q ≤ 0.05", value: (one) => one.significant, format: whole, width: 180 },
   { title: "Sharpness", value: (one) => one.sharpness, format: fixed(3), width: 100 },
   { title: "Score", value: (one) => one.score, format: precise, width: 70 },
   { title: "Density", value: (one) => one.density, format: fixed(2), width: 80 },
@@ -21,8 +24,12 @@ const FACTS = [
 const fact = (title, ...content) =>
   html("span", { class: "fact" }, html("span", {}, title), " ", html("b", {}, content));
 
+const factsOf = (community) =>
+  FACTS.filter(({ value }) => (value(community) ?? null) !== null).map(({ title, value, format = String }) =>
+    fact(title, format(value(community))),
+  );
+
 function headingOf({ community, pairs }, open) {
-  const known = FACTS.filter(({ value }) => (value(community) ?? null) !== null);
   const link = (other) => html("button", { click: () => open(other) }, other.name);
   const listed = (title, items, separator = ", ") =>
     items?.length > 0 &&
@@ -37,7 +44,7 @@ function headingOf({ community, pairs }, open) {
       "div",
       { class: "bar" },
       communities.length > 1 && html("h2", {}, community.name),
-      known.map(({ title, value, format = String }) => fact(title, format(value(community)))),
+      factsOf(community),
       fact("Joined pairs", whole(pairs.length)),
     ),
     listed("Inside", community.parent && [link(community.parent)]),

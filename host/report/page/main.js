@@ -56,9 +56,9 @@ function makeList(open) {
       .join(", ") + (one.members.length > 40 ? ", …" : "");
   const columns = [
     {
-      title: { seeds: "Seed", hidden: "Community", complexes: "Complex" }[result.kind],
+      title: { seeds: "Seed", hidden: "Community", complexes: "Complex", rank: "Seed set" }[result.kind],
       value: (one) => one.name,
-      width: result.kind === "seeds" ? 170 : 104,
+      width: { seeds: 170, rank: 260 }[result.kind] ?? 104,
     },
     ...FACTS.filter((fact) => fact.title !== "Rank"),
     ...(result.sets
@@ -67,7 +67,7 @@ function makeList(open) {
           { title: "q", value: (one) => one.enriched[0]?.[2], format: chance, width: 76 },
         ]
       : []),
-    { title: "Members", value: memberNames, sorts: false },
+    { title: result.kind === "rank" ? "Candidates" : "Members", value: memberNames, sorts: false },
   ];
   const table = makeTable(columns, result.kind === "hidden" ? 6 : 9, open);
   const search = makeSearch();
@@ -114,6 +114,7 @@ function showHeadAndFoot() {
         : counted(count, "seed community", "seed communities"),
     hidden: `${counted(count, "community", "communities")} in ${counted(result.strata?.length ?? 0, "stratum", "strata")}`,
     complexes: counted(count, "complex", "complexes"),
+    rank: `Candidates for ${count === 1 ? communities[0].name : counted(count, "seed set")}`,
   }[result.kind];
   document.title = visible(title);
   const layerNames = layers.length <= LAYER_COLOURS.length ? `: ${layers.join(", ")}` : "";
@@ -159,7 +160,7 @@ function start() {
 
   function display(community) {
     for (const overview of overviews) overview.choose(community);
-    showCommunity(community, open);
+    (result.kind === "rank" ? showCandidates : showCommunity)(community, open);
   }
 
   function open(community) {

@@ -27,6 +27,14 @@ using Unlocked = nb::call_guard<nb::gil_scoped_release>;
 using Sets = std::vector<NamedSet>;
 using Path = std::filesystem::path;
 
+/// nanobind converts to a variant only where its first type has a default.
+using Source = std::variant<Sets, const Input*>;
+
+inline SetSource source_of(Source source) {
+  if (Sets* const sets = std::get_if<Sets>(&source)) return std::move(*sets);
+  return *std::get<const Input*>(source);
+}
+
 /// The keywords of every job.
 struct Run : RunOptions {
   bool quiet = false;
@@ -108,6 +116,7 @@ void bind_inputs(nb::module_& module);
 void bind_sets(nb::module_& module);
 void bind_network(nb::module_& module);
 void bind_local(nb::module_& module);
+void bind_rank(nb::module_& module);
 void bind_detection(nb::module_& module);
 void bind_scores(nb::module_& module);
 void bind_makers(nb::module_& module);

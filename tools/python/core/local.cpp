@@ -61,6 +61,11 @@ void bind_options(nb::module_& module) {
 void bind_seeds(nb::module_& module) {
   nb::class_<Seeds>(module, "Seeds")
       .def("__len__", [](const Seeds& self) { return self.sets.size(); })
+      .def_prop_ro("are_weighted",
+                   [](const Seeds& self) {
+                     return std::ranges::any_of(self.sets,
+                                                [](const SeedSet& set) { return set.weights.size() > 1; });
+                   })
       .def("shard",
            [](const Seeds& self, std::string_view shard) {
              const std::span<const SeedSet> own = Shard::parse(shard).of(self.sets);
@@ -73,13 +78,15 @@ void bind_seeds(nb::module_& module) {
       .def("__getstate__",
            [](const Seeds& self) {
              nb::list sets;
-             for (const SeedSet& set : self.sets) sets.append(nb::make_tuple(set.name, set.nodes));
+             for (const SeedSet& set : self.sets)
+               sets.append(nb::make_tuple(set.name, set.nodes, set.weights));
              return nb::make_tuple(sets);
            })
       .def("__setstate__", [](Seeds& self, const nb::tuple& state) {
         Seeds seeds;
         for (const nb::handle set : state[0])
-          seeds.sets.push_back({nb::cast<std::string>(set[0]), nb::cast<std::vector<NodeId>>(set[1])});
+          seeds.sets.push_back({nb::cast<std::string>(set[0]), nb::cast<std::vector<NodeId>>(set[1]),
+                                nb::cast<std::vector<double>>(set[2])});
         new (&self) Seeds(std::move(seeds));
       });
   module.def("every_seed", [](const Network& network) { return Seeds{every_seed(network)}; });

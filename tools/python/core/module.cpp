@@ -67,6 +67,8 @@ void bind_output(nb::module_& module) {
           },
           nb::arg("path"), nb::arg("format").none(), nb::arg("command"), nb::arg("inputs"),
           nb::arg("parameters"))
+      .def("add_finding", [](Output& self, const std::string& name,
+                             double value) { self.record.findings.emplace_back(name, value); })
       .def_prop_ro("format", [](const Output& self) { return name_of(self.format()); })
       .def("write", [](const Output& self,
                        std::string_view text) { self.write([&](OutputFile& file) { file.write(text); }); })
@@ -91,6 +93,7 @@ NB_MODULE(_core, module) {
   bind_results(module);
   bind_network(module);
   bind_local(module);
+  bind_rank(module);
   bind_detection(module);
   bind_scores(module);
   bind_makers(module);

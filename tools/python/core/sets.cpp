@@ -9,14 +9,6 @@ void warn(const std::string& line) {
   nb::module_::import_("stratawalk._options").attr("warn")(line);
 }
 
-/// nanobind converts to a variant only where its first type has a default.
-using Source = std::variant<Sets, const Input*>;
-
-SetSource source_of(Source source) {
-  if (Sets* const sets = std::get_if<Sets>(&source)) return std::move(*sets);
-  return *std::get<const Input*>(source);
-}
-
 std::vector<SetSource> sources_of(std::vector<Source> sources) {
   std::vector<SetSource> all;
   all.reserve(sources.size());
@@ -47,10 +39,16 @@ void bind_sets(nb::module_& module) {
       .def(nb::init<std::string, std::vector<std::string>>())
       .def_ro("name", &NamedSet::name)
       .def_ro("members", &NamedSet::members);
-  nb::enum_<SetUse>(module, "SetUse")
-      .value("seeds", SetUse::seeds)
-      .value("found", SetUse::found)
-      .value("communities", SetUse::communities);
+  nb::enum_<SetUse>(module, "SetUse").value("found", SetUse::found).value("communities", SetUse::communities);
+  def_options<SeedOptions>(module, "SeedOptions").def("used", [](const SeedOptions& self) {
+    RunRecord record;
+    self.record(record);
+    return record.parameters;
+  });
+  nb::enum_<SeedOptions::WholeTests>(module, "WholeTests")
+      .value("warn", SeedOptions::WholeTests::warn)
+      .value("refuse", SeedOptions::WholeTests::refuse)
+      .value("accept", SeedOptions::WholeTests::accept);
   nb::class_<ComparedSets>(module, "ComparedSets").def_rw("background", &ComparedSets::background);
   nb::class_<SetReader>(module, "SetReader")
       .def(
@@ -64,9 +62,10 @@ void bind_sets(nb::module_& module) {
           },
           nb::arg().none(), nb::arg(), nb::arg(), nb::arg(), nb::keep_alive<1, 2>())
       .def(
-          "read",
-          [](const SetReader& self, Source source, SetUse use) {
-            return self.read(source_of(std::move(source)), use);
+          "read_seeds",
+          [](const SetReader& self, Source source, SeedOptions options, SeedOptions::WholeTests whole_tests) {
+            options.whole_tests = whole_tests;
+            return self.read_seeds(source_of(std::move(source)), options);
           },
           Unlocked())
       .def(

@@ -12,6 +12,7 @@ from ._coexpress import Coexpression, coexpress
 from ._convert import from_igraph, from_networkx, from_pandas, from_scipy
 from ._core import InputError
 from ._network import Network, read
+from ._ranking import Ranking
 from ._results import (
     Communities,
     Community,
@@ -36,6 +37,7 @@ __all__ = [
     "HiddenCommunities",
     "InputError",
     "Network",
+    "Ranking",
     "ScanReport",
     "SeedCommunities",
     "SeedCommunity",

@@ -110,8 +110,8 @@ def from_pandas(
 ) -> Network:
     """A network from a table with a row for each edge, or from a dict of those by layer.
 
-    Columns are found as in files, unless they are named here or by `columns`, as for `read`. `weight=False` and
-    `layer=False` use none.
+    Columns are found as in files, unless they are named here or by `columns`, as for `read`.
+    `weight=False` and `layer=False` use none.
     `options` are `min_weight`, `weights`, `layers`, `map`, `lost_names` and `threads`, as for `read`.
     """
     import pandas as pd

@@ -18,7 +18,7 @@ from ._network_data import NetworkData, Origin
 from ._options import FilePath, Search
 from ._reading import Columns
 from ._results import ScanReport, SeedCommunities
-from ._sets import Seeds, each_seed
+from ._seeds import Seeds, each_seed
 
 MOST_PARTITIONS = 256
 LEAST_SEEDS_IN_PARTITION = 64
@@ -77,7 +77,7 @@ class ClusterScan:
             {name: value for name, value in keywords.items() if name not in WORKERS_KEYWORDS}
         )
         self.keywords = {name: value for name, value in keywords.items() if name not in CLIENTS_KEYWORDS}
-        self.seeds = each_seed(seeds, network, columns)
+        self.seeds = each_seed(seeds, network, columns, self.search.seeds, _core.WholeTests.accept)
         self.record = network._search_record("scan", seeds, self.search)
         # The default ignores the cluster's size, so that a scan resumes on another cluster.
         if partitions is None:

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any, overload
 from . import _core
 from ._network_data import NetworkData, Origin
 from ._options import FilePath, Job, Parameters, Record, Search, takes, warn
+from ._ranking import Ranking
 from ._reading import Columns, ReadKeywords, existing, listed, read_settings
 from ._results import Complexes, HiddenCommunities, ScanReport, SeedCommunities, SeedCommunity
-from ._sets import Seeds, Sets, each_seed, files_in, one_seed_set, set_reader, sources_of
+from ._seeds import Seeds, each_seed, one_seed_set
+from ._sets import Sets, as_sets, files_in, set_reader, sources_of
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -18,7 +20,11 @@ if TYPE_CHECKING:
 
     from . import _keywords
 
-    class LocalKeywords(_keywords.ModelOptions, _keywords.LocalOptions, _keywords.RunOptions): ...
+    class LocalKeywords(
+        _keywords.ModelOptions, _keywords.LocalOptions, _keywords.SeedOptions, _keywords.RunOptions
+    ): ...
+
+    class RankKeywords(_keywords.RankOptions, _keywords.SeedOptions, _keywords.RunOptions): ...
 
     class HiddenKeywords(_keywords.HiddenOptions, _keywords.RunOptions): ...
 
@@ -45,17 +51,19 @@ class Network(NetworkData):
         origin = Origin(reading.text, inputs, parameters, reading.largest_weights, reading.names)
         return cls(reading.network, origin, labels)
 
-    @takes(_core.ModelOptions, _core.LocalOptions, _core.RunOptions)
+    @takes(_core.ModelOptions, _core.LocalOptions, _core.SeedOptions, _core.RunOptions)
     def local(self, seed: Seeds, *, columns: Columns = None, **options: Unpack[LocalKeywords]) -> Any:
         """The `SeedCommunity` around a node, a collection of nodes, or those in a file or a table.
+
+        A dict or a Series of numbers by node weighs the seeds, by absolute value.
 
         With `nested=True`, its levels from the broadest inwards, as `SeedCommunities`. `columns` says
         where a table has its genes, as in `"gene=symbol"`.
         """
         search = Search({**options, "method": options.get("method") or "exact"})
-        found = self._search(
-            one_seed_set(seed, self, columns), search, self._search_record("local", seed, search)
-        )
+        seeds = one_seed_set(seed, self, columns, search.seeds)
+        found = self._search(seeds, search, self._search_record("local", seed, search))
+        found._closeness = seeds, search.model.layer_weight, search.job.run.random_seed
         return found if search.options.nested else SeedCommunity(found, 0)
 
     @overload
@@ -84,7 +92,7 @@ class Network(NetworkData):
         columns: Columns = None,
         **options: Unpack[LocalKeywords],
     ) -> ScanReport: ...
-    @takes(_core.ModelOptions, _core.LocalOptions, _core.RunOptions)
+    @takes(_core.ModelOptions, _core.LocalOptions, _core.SeedOptions, _core.RunOptions)
     def scan(
         self,
         seeds: Seeds | None = None,
@@ -122,13 +130,43 @@ class Network(NetworkData):
             scan = ClusterScan(self, seeds, columns, options, client, partitions)
             return scan.to_memory() if output is None else scan.to_file(output, format, resume)
         search = Search(options)
-        sets = each_seed(seeds, self, columns)
+        sets = each_seed(seeds, self, columns, search.seeds, _core.WholeTests.accept)
         record = self._search_record("scan", seeds, search)
         if output is None:
             return self._search(sets.shard(shard) if shard else sets, search, record)
         with self._model(search.model) as model, search.job as run:
             report = model.scan_to(sets, search.options, run, record.output(output, format), shard, resume)
         return ScanReport._of(report)
+
+    @takes(_core.RankOptions, _core.SeedOptions, _core.RunOptions)
+    def rank(
+        self,
+        seeds: Seeds,
+        *,
+        candidates: FilePath | Iterable[Hashable] | None = None,
+        explain: Hashable | Iterable[Hashable] | None = None,
+        columns: Columns = None,
+        **options: Unpack[RankKeywords],
+    ) -> Ranking:
+        """Candidates for a set of seeds, or for each of several, best first, with p-values and reasons.
+
+        Args:
+            seeds: Nodes, a dict or a Series of their weights, a dict of such sets, a file or a table.
+            candidates: Ranks only these nodes, with q over them: a collection, a file or a table.
+            explain: Nodes whose seeds, layers and paths go into the result's `reasons`.
+            columns: Where a file or a table of seeds has its genes and sets, as in `"gene=symbol"`.
+        """
+        job = Job(options, chosen := _core.RankOptions(), of_seeds := _core.SeedOptions())
+        sets = each_seed(() if seeds is None else seeds, self, columns, of_seeds, _core.WholeTests.refuse)
+        if candidates is not None:
+            source = sources_of(as_sets(candidates), "candidates")[0]
+            chosen.choose_candidates(set_reader(self, [source]), source)
+        if explain is not None:
+            chosen.choose_explained(set_reader(self, []), [str(node) for node in listed(explain)])
+        with job as run:
+            found = _core.rank(self._engine, sets, chosen, run)
+        files = [path for given in (seeds, candidates) if self._is_file(given) for path in files_in(given)]
+        return Ranking(self, found, self._record("rank", run, chosen.parameters() + of_seeds.used(), files))
 
     @takes(_core.HiddenOptions, _core.RunOptions)
     def hidden(self, **options: Unpack[HiddenKeywords]) -> HiddenCommunities:
@@ -181,7 +219,9 @@ class Network(NetworkData):
     def _search(self, seeds: _core.Seeds, search: Search, record: Record) -> SeedCommunities:
         with self._model(search.model) as model, search.job as run:
             rows, report = model.scan(seeds, search.options, run)
-        return SeedCommunities(self, rows, record, ScanReport._of(report), search.keywords)
+        return SeedCommunities(
+            self, rows, record, ScanReport._of(report), None if seeds.are_weighted else search.keywords
+        )
 
 
 def read(*paths: FilePath | Iterable[FilePath], **options: Unpack[ReadKeywords]) -> Network:

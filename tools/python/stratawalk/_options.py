@@ -60,6 +60,8 @@ def configure(keywords: Mapping[str, object], *structs: object) -> None:
             raise TypeError(f"unexpected keyword {name!r}; {advice}")
         if value is None:
             continue
+        if isinstance(value, str) and getattr(owner, name) == []:
+            value = [value]
         try:
             setattr(owner, name, plain(value))
         except _core.InputError as error:
@@ -129,5 +131,6 @@ class Search:
         self.keywords = {name: value for name, value in keywords.items() if name != "progress"}
         self.model = _core.ModelOptions()
         self.options = _core.LocalOptions()
-        self.job = Job(keywords, self.model, self.options, *more)
-        self.parameters = _core.search_parameters(self.model, self.options)
+        self.seeds = _core.SeedOptions()
+        self.job = Job(keywords, self.model, self.options, self.seeds, *more)
+        self.parameters = _core.search_parameters(self.model, self.options) + self.seeds.used()

@@ -279,6 +279,11 @@ class SeedCommunity(Community):
         """Each score's standard score among all nodes with an edge."""
         return self._among.z[self._rows]
 
+    @property
+    def set_p(self) -> float | None:
+        """Of `local` with several seeds: the chance that random genes of their degrees are as close."""
+        return self._among._set_p
+
     def to_scipy(self) -> scipy.sparse.coo_array:
         """Its scores, as one row over `network.nodes`."""
         return self._alone().to_scipy()
@@ -323,6 +328,7 @@ class SeedCommunities(Communities[SeedCommunity]):
         super().__init__(network, rows, record, report.device)
         self.report = report
         self._keywords = keywords  # Those of the search, if the model that made it is at hand.
+        self._closeness: tuple[_core.Seeds, dict[str, float], int] | None = None
         self._nested = ("nested", True) in record.parameters
 
     @cached_property
@@ -399,7 +405,13 @@ class SeedCommunities(Communities[SeedCommunity]):
         with self.network._model(search.model) as model:
             return self._rows.page_with_curves(most, model, search.options, search.job.run, sets, output)
 
+    @cached_property
+    def _set_p(self) -> float | None:
+        return _core.closeness_p(self.network._engine, *self._closeness) if self._closeness else None
+
     def _write(self, output: _core.Output) -> None:
+        if output.format == "json" and self._set_p is not None:
+            output.add_finding("set_p", self._set_p)
         self._rows.write(self.network._engine, self._nested, output)
 
 

@@ -10,9 +10,10 @@ from . import _core
 from ._network import Network
 from ._network_data import Origin
 from ._options import FilePath, Job, Parameters, Record, Search, takes, warn
-from ._reading import Columns, Maps, is_table
+from ._reading import Columns, Maps
 from ._results import Communities, Community, Result
-from ._sets import Seeds, Sets, Source, each_seed, files_among, is_collection, set_reader, sources_of
+from ._seeds import Seeds, each_seed
+from ._sets import Sets, Source, as_sets, files_among, set_reader, sources_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,7 +24,11 @@ if TYPE_CHECKING:
     class EvaluateKeywords(_keywords.EvaluateOptions, _keywords.RunOptions): ...
 
     class ValidateKeywords(
-        _keywords.ValidateOptions, _keywords.ModelOptions, _keywords.LocalOptions, _keywords.RunOptions
+        _keywords.ValidateOptions,
+        _keywords.ModelOptions,
+        _keywords.LocalOptions,
+        _keywords.SeedOptions,
+        _keywords.RunOptions,
     ): ...
 
     class EnrichKeywords(_keywords.EnrichOptions, _keywords.RunOptions): ...
@@ -82,7 +87,7 @@ class Evaluation(Scores):
 
 
 class Validation(Scores):
-    """How well walks from most of a set recover the rest of it."""
+    """How well walks and `rank` from most of a set recover the rest of it."""
 
     @property
     def verdict(self) -> str:
@@ -117,14 +122,6 @@ def found_source(found: Any, name: str) -> Source:
     return first
 
 
-def as_sets(given: Any) -> Any:
-    """A plain list of genes is one set."""
-    if isinstance(given, str | os.PathLike | Community | Communities | dict) or is_table(given):
-        return given
-    items = list(given)
-    return items if any(is_collection(item) for item in items) else {"genes": items}
-
-
 def record_of(
     command: str, job: Job, parameters: Parameters, network: Network | None, *sets: object
 ) -> Record:
@@ -157,7 +154,7 @@ def evaluate(
     return Evaluation(scored, record_of("evaluate", job, chosen.parameters(), network, found, reference))
 
 
-@takes(_core.ValidateOptions, _core.ModelOptions, _core.LocalOptions, _core.RunOptions)
+@takes(_core.ValidateOptions, _core.ModelOptions, _core.LocalOptions, _core.SeedOptions, _core.RunOptions)
 def validate(
     network: Network, seeds: Seeds, *, columns: Columns = None, **options: Unpack[ValidateKeywords]
 ) -> Validation:
@@ -168,11 +165,11 @@ def validate(
     """
     chosen = _core.ValidateOptions()
     search = Search(options, chosen)
-    sets = each_seed(seeds, network, columns)
+    sets = each_seed(seeds, network, columns, search.seeds, _core.WholeTests.warn)
     with search.job as run:
         found, parameters = _core.validate(network._engine, sets, chosen, search.model, search.options, run)
     files = files_among([seeds]) if network._is_file(seeds) else []
-    return Validation(found, network._record("validate", run, parameters, files))
+    return Validation(found, network._record("validate", run, parameters + search.seeds.used(), files))
 
 
 @takes(_core.EnrichOptions, _core.RunOptions)

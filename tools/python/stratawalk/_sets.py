@@ -1,4 +1,4 @@
-"""Seeds and reference sets, from files or from Python's collections."""
+"""Sets of genes, from files or from Python's collections."""
 
 from __future__ import annotations
 
@@ -8,13 +8,12 @@ from typing import Any, TypeAlias
 
 from . import _core
 from ._network_data import NetworkData
-from ._options import FilePath, warn
+from ._options import FilePath
 from ._reading import Columns, Maps, ReadKeywords, existing, is_table, read_settings, table_input
 
 Sets: TypeAlias = (
     "FilePath | Iterable[FilePath] | Mapping[Any, Iterable[Hashable]] | Iterable[Iterable[Hashable]]"
 )
-Seeds: TypeAlias = "Sets | Hashable | Iterable[Hashable]"
 Source: TypeAlias = "_core.Input | list[_core.NamedSet]"
 
 
@@ -117,49 +116,12 @@ def named_sets(sets: Sets | FoundSets, network: NetworkData) -> list[_core.Named
     return set_reader(network, sources).read_references(sources)
 
 
-def is_node(given: object, network: NetworkData) -> bool:
-    """Whether this is meant as one node. A tuple is, if the network has it."""
-    if isinstance(given, tuple | frozenset):
-        return given in network
-    return not is_collection(given)
-
-
-def each_seed(seeds: Any, network: NetworkData, columns: Columns = None) -> _core.Seeds:
-    """A set of seeds for each name or collection. Of several, unknown names are left out, with a warning."""
-    if seeds is None:
-        return _core.every_seed(network._engine)
-    source: Source
-    if network._is_file(seeds) or isinstance(seeds, Mapping | FoundSets) or is_table(seeds):
-        (source,) = sources_of(seeds, "seeds")
-    else:
-        given = without_gaps([seeds] if is_node(seeds, network) else seeds)
-        if not given:
-            raise _core.InputError("no seed; give a node, or use scan() for every node")
-        source = [
-            _core.NamedSet(str(seed), [str(seed)]) if is_node(seed, network) else named_set(number, seed)
-            for number, seed in enumerate(given, 1)
-        ]
-    sets = set_reader(network, [source], columns).read(source, _core.SetUse.seeds)
-    if is_node(seeds, network) and not network._is_file(seeds):
-        return _core.seed_set(network._engine, sets[0].members)
-    matched, missing = _core.match_seeds(network._engine, sets, source_name(seeds, network))
-    if missing:
-        warn(missing)
-    return matched
-
-
-def source_name(seeds: Any, network: NetworkData) -> str:
-    return os.fspath(seeds) if network._is_file(seeds) else "seeds"
-
-
-def one_seed_set(seeds: Any, network: NetworkData, columns: Columns = None) -> _core.Seeds:
-    """One set of all the seeds."""
-    given = (
-        list(seeds) if isinstance(seeds, Mapping) and not any(map(is_collection, seeds.values())) else seeds
-    )
-    return each_seed(() if seeds is None else given, network, columns).joined(
-        network._engine, source_name(seeds, network)
-    )
+def as_sets(given: Any) -> Any:
+    """A plain list of genes is one set."""
+    if isinstance(given, str | os.PathLike | FoundSet | FoundSets | dict) or is_table(given):
+        return given
+    items = list(given)
+    return items if any(is_collection(item) for item in items) else {"genes": items}
 
 
 def is_collection(given: object) -> bool:
