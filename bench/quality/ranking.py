@@ -44,8 +44,8 @@ def scores(command: Sequence[object], layers: Sequence[Path], stem: Path) -> str
 
 def report() -> None:
     cases = {
-        "Disease groups, multiome": (MULTIOME, GROUPS),
-        "Disease groups, without HP and MP": (WITHOUT_PHENOTYPES, GROUPS),
+        "Groups, multiome": (MULTIOME, GROUPS),
+        "Groups, without HP and MP": (WITHOUT_PHENOTYPES, GROUPS),
         "Diseases, without HP and MP": (WITHOUT_PHENOTYPES, DISEASES),
         "Diseases, human": (HUMAN, DISEASES),
         "Diseases, interactome": ([PPI], DISEASES),
@@ -53,7 +53,7 @@ def report() -> None:
         "CYC, yeast": ([BIOGRID, KROGAN], with_a_third_held_out(CYC)),
         "MIPS, YeastNet": ([YEASTNET], with_a_third_held_out(MIPS)),
         "Diseases, co-essentiality (left out)": ([COESSENTIAL], DISEASES),
-        "Disease groups, pathways (left out)": ([HUMAN[1]], GROUPS),
+        "Groups, pathways (left out)": ([HUMAN[1]], GROUPS),
         "CYC, BioGRID (left out)": ([BIOGRID], with_a_third_held_out(CYC)),
     }
     commands = (("rank", "--top", 5000), ("scan", "--method", "exact", "--cut", "top:5000"))

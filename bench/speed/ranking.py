@@ -16,6 +16,7 @@ from .timing import CPU, OUT, ours, seconds_of, shown, times
 GROUPS = DATA / "disease/groups.seeds.gmt"
 RANDOM_SETS = 1000
 MANY_SETS = 130
+COMPARED = ("Rare genetic vascular disease/1", "Rare genetic bone disease/5")
 
 
 def own_times(case: Input) -> Iterator[list[str]]:
@@ -37,8 +38,9 @@ def beside_netcoloc() -> Iterator[list[str]]:
     graph = networkx.from_pandas_edgelist(Multiplex(HUMAN[:1]).edges)
     heats = netprop.get_individual_heats_matrix(netprop.get_normalized_adjacency_matrix(graph))
     inverting = time.perf_counter() - started
-    for name, genes in list(stratawalk.read_sets(GROUPS).items())[:: MANY_SETS // 3 + 1]:
-        seeds = [gene for gene in genes if gene in graph]
+    groups = stratawalk.read_sets(GROUPS)
+    for name in COMPARED:
+        seeds = [gene for gene in groups[name] if gene in graph]
         (FOLDER / "ranked.txt").write_text("\n".join(seeds))
         started = time.perf_counter()
         z = netprop_zscore.calculate_heat_zscores(heats, list(graph), dict(graph.degree), seeds, RANDOM_SETS)[

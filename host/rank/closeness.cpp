@@ -4,9 +4,8 @@
 
 #include <fmt/format.h>
 
-#include <atomic>
-
 #include "host/core/random_stream.hpp"
+#include "host/rank/fit.hpp"
 #include "kernels/common/parallel.hpp"
 
 namespace stratawalk {
@@ -16,6 +15,20 @@ namespace {
 constexpr u32 kMostDraws = 999, kDrawsInRound = 111;
 /// With so many random sets as close, more draws would not change the verdict.
 constexpr u32 kEnoughAsClose = 30;
+
+constexpr double kLeastP = 1.0 / (kMostDraws + 1);
+/// The closeness of random seeds with so many edges is a sum of many small terms, and is about normal.
+constexpr double kManySteps = 30'000;
+
+/// Whether no further draw from a normal distribution would reach `value`.
+bool is_far_beyond(double value, const std::vector<double>& drawn) {
+  constexpr double kDeviations = 10;
+  const auto count = static_cast<double>(drawn.size());
+  const double mean = std::accumulate(drawn.begin(), drawn.end(), 0.0) / count;
+  double variance = 0;
+  for (const double one : drawn) variance += (one - mean) * (one - mean) / count;
+  return value > mean + kDeviations * std::sqrt(variance);
+}
 
 class Closeness {
  public:
@@ -81,14 +94,23 @@ std::optional<double> closeness_p(const StepGraph& graph, const DegreeBins& bins
   if (seeds.nodes.size() < 2) return std::nullopt;
   std::vector<Closeness> workers(threads, Closeness(graph, seeds));
   const double least = workers[0].of(seeds.nodes) * (1 - kRounding);
-  std::atomic<u32> as_close = 0;
-  u32 drawn = 0;
-  for (; drawn < kMostDraws && as_close < kEnoughAsClose; drawn += kDrawsInRound) {
+  std::size_t steps = 0;
+  for (const NodeId seed : seeds.nodes) steps += graph.network.degree(seed);
+  const bool is_about_normal = static_cast<double>(steps) * effective_count(seeds) >=
+                               kManySteps * static_cast<double>(seeds.nodes.size());
+  std::vector<double> drawn;
+  double as_close = 0;
+  while (drawn.size() < kMostDraws && as_close < kEnoughAsClose) {
+    const std::size_t first = drawn.size();
+    drawn.resize(first + kDrawsInRound);
     parallel_for(threads, kDrawsInRound, 1, [&](std::size_t at, int worker) {
-      if (workers[worker].of_random_set(bins, RandomStream(random_seed, drawn + at)) >= least) ++as_close;
+      drawn[first + at] = workers[worker].of_random_set(bins, RandomStream(random_seed, first + at));
     });
+    as_close =
+        static_cast<double>(std::ranges::count_if(drawn, [least](double one) { return one >= least; }));
+    if (is_about_normal && as_close == 0 && is_far_beyond(least, drawn)) return kLeastP;
   }
-  return (as_close + 1.0) / (drawn + 1);
+  return (as_close + 1) / static_cast<double>(drawn.size() + 1);
 }
 
 }  // namespace ranking
@@ -105,8 +127,8 @@ std::optional<double> closeness_p(const Network& network, const SeedSet& seeds,
 std::string describe_closeness(double p) {
   constexpr double kSignificant = 0.05;
   return fmt::format("the seeds are {} to each other than random genes of their degrees (p {} {:.2g})",
-                     p <= kSignificant ? "closer" : "not clearly closer",
-                     p <= 1.0 / (ranking::kMostDraws + 1) ? "≤" : "=", p);
+                     p <= kSignificant ? "closer" : "not clearly closer", p <= ranking::kLeastP ? "≤" : "=",
+                     p);
 }
 
 }  // namespace stratawalk

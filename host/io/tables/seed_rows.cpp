@@ -27,7 +27,7 @@ namespace {
 
 constexpr std::string_view kAdjustedHeadings = "padj|fdr|adjpval|pvaladj|pvalsadj|qvalue|padjust|negfdr";
 constexpr std::string_view kPValueHeadings = "p|pval|pvalue|pvals";
-constexpr std::string_view kEffectHeadings = "*logfc|*log2fc|*foldchange*|stat|t";
+constexpr std::string_view kEffectHeadings = "*logfc|*log2fc|*foldchange*|stat|t|*score";
 
 std::string_view unquoted(std::string_view text) {
   text = trimmed(text);

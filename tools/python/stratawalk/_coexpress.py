@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -90,7 +90,7 @@ def read_matrix(
     if not is_table(matrix):
         raise TypeError("the matrix must be a file, or a DataFrame whose labels name the genes")
 
-    def take(name_column: int, value_columns: list[int]) -> _core.ExpressionMatrix:
+    def take(name_column: int, value_columns: Sequence[int]) -> _core.ExpressionMatrix:
         names = matrix.index if name_column == 0 else matrix.iloc[:, name_column - 1]
         try:
             values = matrix.iloc[:, [column - 1 for column in value_columns]].to_numpy(
