@@ -36,8 +36,9 @@ std::vector<KernelCheck> check_rank_kernels(int gpu, const RunOptions& run) {
   return check_on(gpu, 400, 40, run);
 }
 
+// Nearness is coarse, so it takes several rows to show that masses are slightly wrong.
 Canary rank_canary() {
-  return {"rank", [](int gpu, const RunOptions& run) { return all_passed(check_on(gpu, 100, 6, run)); }};
+  return {"rank", [](int gpu, const RunOptions& run) { return all_passed(check_on(gpu, 100, 12, run)); }};
 }
 
 }  // namespace stratawalk::ranking

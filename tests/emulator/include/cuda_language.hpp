@@ -10,10 +10,14 @@
 #include <bit>
 #include <type_traits>
 
-#include "tests/emulator/runtime/device.hpp"
-
-// Ampere's branches hold Turing's and add to them, so one build covers both.
+// Ampere's branches hold Turing's and add to them, so one build covers both. This comes before any header of
+// ours, so that portable.hpp takes the device's atomics, which the emulator watches.
 #define __CUDA_ARCH__ 800
+
+template <class T>
+T atomicAdd(T* address, std::type_identity_t<T> value);
+
+#include "tests/emulator/runtime/device.hpp"
 
 // One system thread runs a block at a time, with a fibre for each of the block's threads.
 #undef __shared__
