@@ -7,6 +7,7 @@
 #include <numeric>
 #include <unordered_set>
 
+#include "host/core/first_names.hpp"
 #include "host/core/words.hpp"
 #include "stratawalk/error.hpp"
 
@@ -163,10 +164,8 @@ MatchedSeeds match_seeds(const Network& network, std::span<const NamedSet> sets,
                                  suggestion(network, missing[0])));
   }
   constexpr std::size_t kMostListed = 50;
-  const std::size_t listed = std::min(missing.size(), kMostListed);
-  matched.warning = fmt::format("{}: left out, as not in the network: {}", source,
-                                fmt::join(std::span(missing).first(listed), ", "));
-  if (listed < missing.size()) matched.warning += fmt::format(" and {} more", missing.size() - listed);
+  matched.warning =
+      fmt::format("{}: left out, as not in the network: {}", source, first_names(missing, kMostListed));
   return matched;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/core/false_discovery.hpp"
+#include "host/core/first_names.hpp"
 #include "host/core/words.hpp"
 #include "host/rank/canary.hpp"
 #include "host/rank/closeness.hpp"
@@ -105,10 +106,8 @@ class Ranker {
       if (test(node)) names.emplace_back(name_of(node));
     }
     if (names.empty()) return;
-    result_.warnings.push_back(fmt::format(
-        "not ranked, as they {}: {}{}", reason,
-        fmt::join(std::span(names).first(std::min(names.size(), kMostListed)), ", "),
-        names.size() > kMostListed ? fmt::format(" and {} more", names.size() - kMostListed) : ""));
+    result_.warnings.push_back(
+        fmt::format("not ranked, as they {}: {}", reason, first_names(names, kMostListed)));
   }
 
   /// Half of a batch's progress is its p-values, and half its scores.

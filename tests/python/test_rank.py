@@ -108,6 +108,12 @@ def test_on_a_path_nearer_is_better_and_the_far_end_has_no_reason():
     assert result.reasons.reason.tolist() == ["distant"]
 
 
+def test_the_report_is_written_with_its_sets(network, module, truth, tmp_path):
+    network.rank(module[:4]).write_report(tmp_path / "page.html", truth)
+    page = (tmp_path / "page.html").read_text()
+    assert '"kind":"rank"' in page and '"enriched":[[' in page
+
+
 def test_the_command_gives_the_same(network, edges, truth, command, written):
     result = network.rank(truth, top=7)
     text = command("rank", edges, "--seeds", truth, "--top", 7)

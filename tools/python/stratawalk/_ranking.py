@@ -2,29 +2,25 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from . import _core
 from ._network_data import NetworkData
-from ._options import FilePath, Record, warn
-from ._results import Result
-from ._sets import Sets, files_among, named_sets
+from ._options import FilePath, Record
+from ._results import Scores
+from ._sets import Sets
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-class Ranking(Result):
+class Ranking(Scores):
     """Candidates for each set of seeds, best first."""
 
     def __init__(self, network: NetworkData, found: _core.RankResult, record: Record) -> None:
+        super().__init__(found, record)
         self.network: Any = network
         self.device = found.device
-        self._found = found
-        self._record = record
-        for warning in found.warnings:
-            warn(warning)
 
     def to_pandas(self) -> pd.DataFrame:
         """A row for each candidate, with the columns of TSV output."""
@@ -47,12 +43,11 @@ class Ranking(Result):
     @property
     def verdict(self) -> str:
         """Whether the seeds are close, how many candidates stand out, and which layers earned most."""
-        return self._found.verdict()
+        return str(self._found.verdict())
 
     def write_report(self, path: FilePath, sets: Sets | None = None) -> None:
         """Writes the web page of `--report`, with the enrichment of `sets` if they are given."""
-        output = replace(self._record, inputs=self._record.inputs + files_among([sets])).output(path, None)
-        output.write(self._found.page([] if sets is None else named_sets(sets, self.network), output))
+        self._write_page(path, sets, self.network, self._found.page)
 
     def _frame(self, columns: dict[str, Any]) -> pd.DataFrame:
         import pandas as pd
@@ -64,9 +59,6 @@ class Ranking(Result):
 
     def _write(self, output: _core.Output) -> None:
         self._found.write(output)
-
-    def _repr_html_(self) -> str:
-        return str(self.to_pandas()._repr_html_())
 
     def __repr__(self) -> str:
         return f"<Ranking: {self.verdict}>"

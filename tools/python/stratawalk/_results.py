@@ -6,9 +6,9 @@ import html
 import math
 import operator
 import os
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
 from . import _core
@@ -76,6 +76,38 @@ class Result:
 
     def _write(self, output: _core.Output) -> None:
         raise NotImplementedError
+
+    def _write_page(
+        self,
+        path: FilePath,
+        sets: Sets | None,
+        network: NetworkData,
+        page: Callable[[list[_core.NamedSet], _core.Output], str],
+    ) -> None:
+        output = replace(self._record, inputs=self._record.inputs + files_among([sets])).output(path, None)
+        output.write(page([] if sets is None else named_sets(sets, network), output))
+
+
+class Scores(Result):
+    """A table that the engine writes."""
+
+    def __init__(self, found: Any, record: Record) -> None:
+        self._found = found
+        self._record = record
+        for warning in found.warnings:
+            warn(warning)
+
+    def to_pandas(self) -> pd.DataFrame:
+        """The rows and columns of TSV output."""
+        import pandas as pd
+
+        return pd.DataFrame(self._found.table().rows)
+
+    def _write(self, output: _core.Output) -> None:
+        self._found.table().write(output)
+
+    def _repr_html_(self) -> str:
+        return str(self.to_pandas()._repr_html_())
 
 
 class Community(FoundSet):
@@ -195,8 +227,7 @@ class Communities(Result, FoundSets, Generic[One]):
 
     def write_report(self, path: FilePath, sets: Sets | None = None) -> None:
         """Writes the web page of `--report`, with the enrichment of `sets` if they are given."""
-        output = replace(self._record, inputs=self._record.inputs + files_among([sets])).output(path, None)
-        output.write(self._page(len(self), [] if sets is None else named_sets(sets, self.network), output))
+        self._write_page(path, sets, self.network, partial(self._page, len(self)))
 
     def _repr_html_(self) -> str:
         drawn = self._drawn()

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from . import _core
 from ._network import Network
 from ._network_data import Origin
-from ._options import FilePath, Job, Parameters, Record, Search, takes, warn
+from ._options import FilePath, Job, Parameters, Record, Search, takes
 from ._reading import Columns, Maps
-from ._results import Communities, Community, Result
+from ._results import Communities, Community, Scores
 from ._seeds import Seeds, each_seed
 from ._sets import Sets, Source, as_sets, files_among, set_reader, sources_of
 
@@ -32,28 +32,6 @@ if TYPE_CHECKING:
     ): ...
 
     class EnrichKeywords(_keywords.EnrichOptions, _keywords.RunOptions): ...
-
-
-class Scores(Result):
-    """A table that the engine writes."""
-
-    def __init__(self, found: Any, record: Record) -> None:
-        self._found = found
-        self._record = record
-        for warning in found.warnings:
-            warn(warning)
-
-    def to_pandas(self) -> pd.DataFrame:
-        """The rows and columns of TSV output."""
-        import pandas as pd
-
-        return pd.DataFrame(self._found.table().rows)
-
-    def _write(self, output: _core.Output) -> None:
-        self._found.table().write(output)
-
-    def _repr_html_(self) -> str:
-        return str(self.to_pandas()._repr_html_())
 
 
 class Evaluation(Scores):
