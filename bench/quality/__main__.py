@@ -4,7 +4,7 @@ import sys
 
 from common import require_data
 
-from . import coexpress, complexes, fit, hidden, ranking, screen, seeds
+from . import coexpress, complexes, fit, hidden, links, ranking, screen, seeds
 from .cases import FOLDER
 
 PARTS = {
@@ -12,6 +12,7 @@ PARTS = {
     "trust": seeds.report_trust,
     "fit": fit.report,
     "rank": ranking.report,
+    "links": links.report,
     "random-lists": ranking.report_chance,
     "hidden": hidden.report,
     "complexes": complexes.report,

@@ -31,14 +31,15 @@ std::vector<std::string> remove_genetic_layers(Network& network) {
     for (auto state = network.node_states[node]; state < network.node_states[node + 1]; ++state) {
       LayerEdges& layer = layers[network.state_layer[state]];
       for (auto arc = network.state_arcs[state]; arc < network.state_arcs[state + 1]; ++arc) {
-        if (network.arc_target[arc] < node) continue;
+        if (!network.is_listed(node, network.state_layer[state], arc)) continue;
         layer.edges.push_back({node, network.arc_target[arc]});
         if (!network.arc_weight.empty()) layer.weights.push_back(network.arc_weight[arc]);
       }
     }
   }
   std::erase_if(layers, [](const LayerEdges& layer) { return is_genetic(layer.name); });
-  network = make_network(std::move(network.node_names), std::move(layers));
+  network = make_network(std::move(network.node_names), std::move(layers), 0,
+                         {network.type_names, network.node_type.copy()});
   return removed;
 }
 

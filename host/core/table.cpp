@@ -26,6 +26,16 @@ Column& Table::add(std::string name, Column::Values values) {
   return columns.emplace_back(Column{std::move(name), std::move(values)});
 }
 
+void Table::add_nodes(const Network& network, std::vector<std::int32_t> nodes) {
+  Texts names = Texts::among(network.node_names), types = Texts::among(network.type_names);
+  if (network.has_types()) {
+    for (const std::int32_t node : nodes) types.positions.push_back(network.node_type[node]);
+  }
+  names.positions = std::move(nodes);
+  add("node", std::move(names));
+  if (network.has_types()) add("type", std::move(types));
+}
+
 Texts texts_of(std::vector<std::optional<std::string>> texts) {
   Words words;
   std::vector<std::int32_t> positions;

@@ -71,7 +71,9 @@ const std::string* find_ignoring_case(std::span<const std::string> names, std::s
   if (exact != names.end() && *exact == name) return &*exact;
   std::vector<const std::string*> found;
   find_spellings(names, name, 0, found);
-  return found.size() == 1 ? found[0] : nullptr;
+  // A name may be listed once for each type of node.
+  const bool is_one = std::ranges::all_of(found, [&](const std::string* one) { return *one == *found[0]; });
+  return !found.empty() && is_one ? found[0] : nullptr;
 }
 
 bool matches(std::string_view patterns, std::string_view text) {

@@ -198,10 +198,22 @@ void require_shared_name(std::span<const NamedSet> communities, std::span<const 
 
 }  // namespace
 
-std::vector<std::string> background_of(const Network& network) {
+std::vector<std::string> background_of(const Network& network, std::span<const NamedSet> sets) {
+  // A few of the sets' names may belong to another type by chance.
+  constexpr std::size_t kMostTimesRarer = 10;
+  std::vector<std::size_t> members(network.type_count());
+  for (const NamedSet& set : sets.first(network.has_types() ? sets.size() : 0)) {
+    for (const std::string& name : set.members) {
+      for (std::size_t node = network.find_node(name).value_or(kMostNodes);
+           node < network.node_names.size() && network.node_names[node] == name; ++node)
+        ++members[network.node_type[node]];
+    }
+  }
+  const std::size_t most = std::ranges::max(members);
   std::vector<std::string> names;
   for (NodeId node = 0; node < network.node_names.size(); ++node) {
-    if (network.has_edge(node)) names.push_back(network.node_names[node]);
+    if (network.has_edge(node) && members[network.type_of(node)] * kMostTimesRarer >= most)
+      names.push_back(network.node_names[node]);
   }
   return names;
 }

@@ -72,9 +72,9 @@ class Validator {
       if (weight == options.model.layer_weights.end() || weight->second > 0) layers_.push_back(layer);
     }
     degrees_ = degrees_in(layers_);
-    nodes_ = degrees_.size() - std::ranges::count(degrees_, 0.0F);
+    for (const std::vector<float>& of_type : falling_of(degrees_)) nodes_.push_back(of_type.size());
     result_.top = options.top;
-    for (std::size_t rank = 1; rank <= nodes_; ++rank)
+    for (std::size_t rank = 1; rank <= std::ranges::max(nodes_); ++rank)
       harmonic_.push_back(harmonic_.back() + 1 / static_cast<double>(rank));
   }
 
@@ -100,6 +100,10 @@ class Validator {
   }
 
  private:
+  /// Held-out seeds compete only with nodes of their type. These are each type's scores, sorted and less any
+  /// zeros.
+  using Falling = std::vector<std::vector<float>>;
+
   struct Tally {
     Mean auroc, precision;
     std::vector<double> hits;
@@ -146,7 +150,10 @@ class Validator {
         if (!connected.weights.empty()) usable.weights.push_back(connected.weights[at]);
       }
       const std::vector<NodeId>& seeds = usable.nodes;
-      if (seeds.size() < 2 || seeds.size() == nodes_) {
+      std::vector<std::size_t> outsiders = nodes_;
+      for (const NodeId seed : seeds) --outsiders[network_.type_of(seed)];
+      const auto has_rivals = [&](NodeId seed) { return outsiders[network_.type_of(seed)] > 0; };
+      if (seeds.size() < 2 || std::ranges::none_of(seeds, has_rivals)) {
         skipped.emplace_back(set.name);
         continue;
       }
@@ -160,23 +167,32 @@ class Validator {
                                            skipped.size(), sets.size(), skipped[0], kNeed));
   }
 
-  /// `falling` has the scores of `nodes_` nodes, sorted and less any zeros; `scores` has them by node.
-  void score_fold(std::size_t number, std::span<const float> scores, std::span<const float> falling,
+  /// `scores` are by node.
+  void score_fold(std::size_t number, std::span<const float> scores, const Falling& falling,
                   std::vector<Tally>& tallies) const {
+    for (std::size_t type = 0; type < falling.size(); ++type)
+      score_type(number, type, scores, falling[type], tallies);
+  }
+
+  void score_type(std::size_t number, std::size_t type, std::span<const float> scores,
+                  std::span<const float> falling, std::vector<Tally>& tallies) const {
     const auto sorted_scores = [&](const std::vector<NodeId>& nodes) {
-      std::vector<float> sorted(nodes.size());
-      std::ranges::transform(nodes, sorted.begin(), [&](NodeId node) { return scores[node]; });
+      std::vector<float> sorted;
+      for (const NodeId node : nodes) {
+        if (network_.type_of(node) == type) sorted.push_back(scores[node]);
+      }
       std::ranges::sort(sorted, std::greater<>());
       return sorted;
     };
     const Fold& fold = split_.folds[number];
     const std::vector<float> held = sorted_scores(fold.held_out),
                              kept = sorted_scores(split_.kept[number].nodes);
-    const auto outsiders = static_cast<double>(nodes_ - held.size() - kept.size());
+    const auto outsiders = static_cast<double>(nodes_[type] - held.size() - kept.size());
+    if (outsiders == 0) return;
     Tally& tally = tallies[fold.set];
     tally.hits.resize(options_.top.size());
     for (const float score : held) {
-      const Standing all(score, falling, nodes_), seeds(score, kept, kept.size()),
+      const Standing all(score, falling, nodes_[type]), seeds(score, kept, kept.size()),
           fellows(score, held, held.size());
       const double above = all.above - seeds.above, tied = all.tied - seeds.tied;
       tally.auroc.add(1 - (above - fellows.above + (tied - fellows.tied) / 2) / outsiders);
@@ -210,12 +226,13 @@ class Validator {
     search.nested = false;
     search.scale = Scale::automatic;
     std::vector<Tally> tallies(result_.sets.size());
-    std::vector<float> falling;
+    Falling falling(network_.type_count());
     std::size_t fold = 0;
     const ScanReport report = model.scan(split_.kept, search, [&](std::span<const Community> batch) {
       for (const Community& community : batch) {
-        falling.clear();
-        for (const Member& member : community.members) falling.push_back(scores_[member.node] = member.score);
+        for (std::vector<float>& of_type : falling) of_type.clear();
+        for (const Member& member : community.members)
+          falling[network_.type_of(member.node)].push_back(scores_[member.node] = member.score);
         score_fold(fold++, scores_, falling, tallies);
         for (const Member& member : community.members) scores_[member.node] = 0;
       }
@@ -226,23 +243,28 @@ class Validator {
 
   void add_rank() {
     std::vector<Tally> tallies(result_.sets.size());
-    score_nodes(network_, split_.kept, options_.model.layer_weights, run_,
-                [&](std::size_t fold, std::span<const float> logs) {
-                  // As a walk's, the scores must be positive, and 0 without an edge.
-                  std::ranges::transform(logs, scores_.begin(), [](float log) { return std::exp(log); });
-                  score_fold(fold, scores_, falling_of(scores_), tallies);
-                });
+    score_nodes(
+        network_, split_.kept, options_.model.layer_weights, run_,
+        [&](std::size_t fold, std::span<const float> logs) {
+          // As a walk's, the scores must be positive, and 0 without an edge.
+          std::ranges::transform(logs, scores_.begin(), [](float log) { return std::exp(log); });
+          score_fold(fold, scores_, falling_of(scores_), tallies);
+        },
+        options_.model.type_restart);
     record(std::move(tallies), Ranking::rank, "");
   }
 
-  static std::vector<float> falling_of(std::vector<float> scores) {
-    std::erase(scores, 0.0F);
-    std::ranges::sort(scores, std::greater<>());
-    return scores;
+  Falling falling_of(const std::vector<float>& scores) const {
+    Falling falling(network_.type_count());
+    for (NodeId node = 0; node < scores.size(); ++node) {
+      if (scores[node] != 0) falling[network_.type_of(node)].push_back(scores[node]);
+    }
+    for (std::vector<float>& of_type : falling) std::ranges::sort(of_type, std::greater<>());
+    return falling;
   }
 
   void add_degree(const std::vector<float>& degrees, Ranking ranking, const std::string& layer) {
-    const std::vector<float> falling = falling_of(degrees);
+    const Falling falling = falling_of(degrees);
     std::vector<Tally> tallies(result_.sets.size());
     for (std::size_t fold = 0; fold < split_.folds.size(); ++fold)
       score_fold(fold, degrees, falling, tallies);
@@ -277,7 +299,7 @@ class Validator {
   const RunOptions& run_;
   std::vector<LayerId> layers_;  // Those that weigh something.
   std::vector<float> degrees_;
-  std::size_t nodes_ = 0;  // With an edge in those.
+  std::vector<std::size_t> nodes_;  // Of each type, with an edge in those.
   std::vector<float> scores_;
   std::vector<double> harmonic_{0};  // The sums of 1 / rank.
   Split split_;

@@ -162,9 +162,9 @@ EngineMaker engines_on(int gpu, const RunOptions& run) {
   };
 }
 
-Canary local_canary(bool exact) {
-  const auto agrees = [exact](int gpu, const RunOptions& run) {
-    const CheckCase sample(40, run.random_seed);
+Canary local_canary(bool exact, bool steered) {
+  const auto agrees = [exact, steered](int gpu, const RunOptions& run) {
+    const CheckCase sample(40, run.random_seed, steered);
     const EnginePair pair(engines_on(gpu, run), sample.network, {}, std::span(sample.sets).first(1), run);
     LocalOptions options;
     options.cascades = 1;
@@ -174,6 +174,7 @@ Canary local_canary(bool exact) {
     return pair.agree(with(options, Method::walk, {})) && pair.agree(uncut, Counting::shared_hashed) &&
            (exact || pair.agree(uncut, Counting::global_by_node));
   };
+  if (steered) return {exact ? "steered exact scores" : "steered walks", agrees};
   return {exact ? "exact scores" : "walks", agrees};
 }
 
@@ -181,15 +182,19 @@ std::vector<KernelCheck> check_local_kernels(int gpu, const RunOptions& run) {
   const EngineMaker make_engine = engines_on(gpu, run);
   std::vector<KernelCheck> checks;
   // Counts for the first fit in every GPU's shared memory, and those for the second in none's.
-  for (const u32 nodes : {1000U, 70000U}) {
-    const CheckCase sample(nodes, run.random_seed);
+  // The third has direction and types.
+  constexpr u32 kWithKinds = 200;
+  for (const u32 nodes : {1000U, 70000U, kWithKinds}) {
+    const CheckCase sample(nodes, run.random_seed, nodes == kWithKinds);
     LocalOptions options;
     options.cascades = 8;
     const ModelOptions model{
         0.5, nodes == 1000 ? EdgeWeighting::entropy : EdgeWeighting::overlap, {{"hub", 0.7}}};
     for (const KernelCheck& check :
          compare_with_cpu(make_engine, sample.network, model, options, sample.sets, run)) {
-      checks.push_back({fmt::format("{}, {} nodes", check.name, nodes), check.passed});
+      checks.push_back({fmt::format("{}, {} nodes{}", check.name, nodes,
+                                    nodes == kWithKinds ? " with direction and types" : ""),
+                        check.passed});
     }
   }
   const CheckCase sample(1000, run.random_seed);

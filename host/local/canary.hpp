@@ -27,6 +27,6 @@ EngineMaker engines_on(int gpu, const RunOptions& run);
 
 std::vector<KernelCheck> check_local_kernels(int gpu, const RunOptions& run);
 
-Canary local_canary(bool exact);
+Canary local_canary(bool exact, bool steered = false);
 
 }  // namespace stratawalk

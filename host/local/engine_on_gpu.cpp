@@ -60,10 +60,19 @@ void EngineOnGpu::finish() {
 }
 
 std::span<const float> EngineOnGpu::state_weights() {
-  return on_engine([](Engine& engine) {
+  return on_engine([&](Engine& engine) {
     const std::span<const float> weights = engine.state_weights();
-    if (!std::ranges::all_of(weights, [](float weight) { return std::isnormal(weight) && weight > 0; }))
-      throw wrong_answer_error();
+    // No cascade starts in a state that a steered model has closed.
+    const auto is_open = [](float weight) { return std::isnormal(weight) && weight > 0; };
+    const auto is_sound = [&](float weight) {
+      return is_open(weight) || (settings_.steered && weight >= 0 && weight < 1);
+    };
+    for (NodeId node = 0; node < network_.node_names.size(); ++node) {
+      const u32 first = network_.node_states[node];
+      const auto own = weights.subspan(first, network_.node_states[node + 1] - first);
+      if (!std::ranges::all_of(own, is_sound) || (!own.empty() && std::ranges::none_of(own, is_open)))
+        throw wrong_answer_error();
+    }
     return weights;
   });
 }

@@ -60,7 +60,7 @@ struct LocalModel::State {
     parallel_jobs(static_cast<int>(gpus.size()), gpus.size(), [&](std::size_t index, int) {
       EngineOnGpu& gpu = *gpus[index];
       try {
-        require_canary(gpu.gpu(), local_canary(plan.exact), run);
+        require_canary(gpu.gpu(), local_canary(plan.exact, weighted.settings().steered), run);
         gpu.prepare(plan);
       } catch (const GpuError& error) {
         gpu.fail(error);

@@ -17,12 +17,20 @@ Options describe(ModelOptions& options) {
   Options all;
   all.group("Walk");
   all.add("model", options.model,
-          "refined weighs a node's layers by its support in each; plcdm is the paper's");
+          "refined weighs a node's layers by its support in each; plcdm is the paper's; rwr is the classic "
+          "walk with restart");
   all.add("layer_change", options.layer_change, "Chance of drawing the layer anew after a move").within(0, 1);
   all.add("layer_weight", options.layer_weights, "Weighs a layer against the others' 1; 0 leaves it out")
       .within(0, 1e9)
       .typed_as("NAME=W");
   all.add("edge_weighting", options.edge_weighting, "How an edge gains from being in several layers");
+  all.group("Direction and types");
+  all.add("type_jump", options.type_jump, "Chance that a move goes to another type, where it can")
+      .within(0, 1);
+  all.add("type_restart", options.type_restart,
+          "The share of restarts at this type's seeds; by default types share equally")
+      .within(0, 1)
+      .typed_as("TYPE=SHARE");
   return all;
 }
 

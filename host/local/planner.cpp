@@ -21,13 +21,14 @@ constexpr u64 kMostLayerChanges = 4'000'000'000;  // Entries in all nodes' table
 /// The same nodes and layers, with no edge left in a layer of weight 0.
 Network without_weightless_layers(const Network& whole, const std::vector<u32>& layer_weight) {
   std::vector<u32> node_states{0}, state_layer, state_arcs{0}, arc_target;
-  std::vector<float> arc_weight;
+  std::vector<float> arc_weight, arc_flow;
   for (NodeId node = 0; node < whole.node_names.size(); ++node) {
     for (u32 state = whole.node_states[node]; state < whole.node_states[node + 1]; ++state) {
       if (layer_weight[whole.state_layer[state]] == 0) continue;
       for (u32 arc = whole.state_arcs[state]; arc < whole.state_arcs[state + 1]; ++arc) {
         arc_target.push_back(whole.arc_target[arc]);
         if (!whole.arc_weight.empty()) arc_weight.push_back(whole.arc_weight[arc]);
+        if (whole.is_directed()) arc_flow.push_back(whole.arc_flow[arc]);
       }
       state_layer.push_back(whole.state_layer[state]);
       state_arcs.push_back(static_cast<u32>(arc_target.size()));
@@ -35,7 +36,8 @@ Network without_weightless_layers(const Network& whole, const std::vector<u32>& 
     node_states.push_back(static_cast<u32>(state_layer.size()));
   }
   return {whole.node_names,      whole.layer_names,     std::move(node_states), std::move(state_layer),
-          std::move(state_arcs), std::move(arc_target), std::move(arc_weight)};
+          std::move(state_arcs), std::move(arc_target), std::move(arc_weight),  std::move(arc_flow),
+          whole.layer_kinds,     whole.type_names,      whole.node_type};
 }
 
 void check_layer_changes(const Network& network) {
@@ -79,25 +81,6 @@ std::vector<double> resolutions_for(const LocalOptions& options) {
   return resolutions;
 }
 
-std::vector<NodeId> distinct(std::vector<NodeId> nodes) {
-  std::sort(nodes.begin(), nodes.end());
-  nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
-  return nodes;
-}
-
-/// Standard scores among `nodes` scores that sum to 1.
-struct Standardiser {
-  Standardiser(u32 nodes, double summed_squares)
-      : mean(1.0 / nodes), deviation(std::sqrt(std::max(0.0, summed_squares / nodes - mean * mean))) {}
-
-  Member member(NodeId node, bool is_seed, double score) const {
-    return {node, is_seed, static_cast<float>(score),
-            deviation > 0 ? static_cast<float>((score - mean) / deviation) : 0};
-  }
-
-  double mean, deviation;
-};
-
 }  // namespace
 
 WeightedNetwork::WeightedNetwork(const Network& network, const ModelOptions& options)
@@ -105,9 +88,14 @@ WeightedNetwork::WeightedNetwork(const Network& network, const ModelOptions& opt
       settings_{{},
                 options.layer_change,
                 options.edge_weighting == EdgeWeighting::entropy,
-                options.model == WalkModel::refined} {
+                options.model == WalkModel::refined,
+                options.model == WalkModel::rwr,
+                options.type_jump,
+                options.model == WalkModel::rwr || network.is_directed() || network.has_types()},
+      type_shares_(options.type_restart) {
   options.check();
-  if (network.edge_count() == 0) throw InputError("the network has no edges");
+  check_shares(network, type_shares_);
+  if (network.arc_target.empty()) throw InputError("the network has no edges");
   std::vector<double> weights(network.layer_names.size(), 1);
   for (const auto& [name, weight] : options.layer_weights) {
     const std::optional<LayerId> layer = network.find_layer(name);
@@ -132,6 +120,7 @@ Planner::Planner(const WeightedNetwork& weighted, const LocalOptions& options, u
       network_(weighted.network()),
       options_(options),
       nodes_(static_cast<u32>(network_.connected_node_count())),
+      nodes_by_type_(network_.connected_nodes_by_type()),
       candidates_(kFirstCandidates) {
   options.check();
   plan_.exact = options.method == Method::exact;
@@ -142,10 +131,12 @@ Planner::Planner(const WeightedNetwork& weighted, const LocalOptions& options, u
   plan_.nested = options.nested;
   plan_.chances.salt = random_words(random_seed, 0, 0, 0, 0).x;
   plan_.chances.survival = static_cast<u32>((1 - options.restart) * 0x1p32);
-  plan_.tolerance = options.tolerance;
-  for (double left = 1 / (1 + options.restart); left > options.tolerance; left *= 1 - options.restart)
-    ++plan_.passes;
   plan_.seed_weight = static_cast<float>(options.restart / (1 + options.restart));
+  // Scores are shares of what does not end in the sink, which may be as little as the seeds' first visits.
+  plan_.tolerance = options.tolerance * (has_classes() ? plan_.seed_weight : 1);
+  for (double left = 1 / (1 + options.restart); left > plan_.tolerance; left *= 1 - options.restart)
+    ++plan_.passes;
+  plan_.keeps_connected = !network_.has_types();
 }
 
 bool Planner::needs_scale() const {
@@ -174,7 +165,8 @@ double Planner::cpu_seconds(std::span<const SeedSet> sets) const {
   double seconds = static_cast<double>(network_.arc_target.size()) * kModelArc;
   for (const SeedSet& set : sets) {
     const auto seeds = static_cast<double>(set.nodes.size());
-    seconds += cascades_per_seed(set.nodes.size()) * seeds / options_.restart * kMove;
+    seconds += cascades_per_seed(set.nodes.size()) * seeds / options_.restart * kMove *
+               static_cast<double>(nodes_by_type_.size());
   }
   return seconds;
 }
@@ -198,7 +190,8 @@ void Planner::add_starts(NodeId seed, double seed_weight, const Query& query, Ba
   const std::span<const float> weights = state_weights_.subspan(first, last - first);
   const double exact_total = std::accumulate(weights.begin(), weights.end(), 0.0);
   // Cascades are dealt by whole numbers, of at most as many bits as a layer's weight. The paper's are those.
-  const double scale = weighted_.settings().refined ? kFullLayerWeight / std::ranges::max(weights) : 1;
+  const bool are_whole = !weighted_.settings().refined && !weighted_.settings().steered;
+  const double scale = are_whole ? 1 : kFullLayerWeight / std::ranges::max(weights);
   const auto weight = [&](u32 state) { return static_cast<u32>(std::ceil(state_weights_[state] * scale)); };
   u64 total_weight = 0;
   for (u32 state = first; state < last; ++state) total_weight += weight(state);
@@ -234,14 +227,13 @@ u32 Planner::most_steps(std::size_t seeds) const {
 }
 
 bool Planner::add(const SeedSet& set, Batch& batch) {
-  const SeedSet usable = with_edges(network_, set);
+  const SeedSet usable = shared_among_types(network_, with_edges(network_, set), weighted_.type_shares());
   const std::vector<NodeId>& seeds = usable.nodes;
 
   if (seeds.empty()) return false;
   Query query{};
   query.first_start = static_cast<u32>(batch.starts.size());
   query.first_seed = static_cast<u32>(batch.seeds.size());
-  query.first_key = batch.keys;
   query.seeds = static_cast<u32>(seeds.size());
   u64 visits = plan_.exact ? 0 : most_visits(seeds.size());
   query.visit_bits = std::max(0, std::countl_zero(static_cast<u32>(visits)) - 1);
@@ -253,9 +245,22 @@ bool Planner::add(const SeedSet& set, Batch& batch) {
   u64 others = plan_.exact ? nodes_ : visits;
   if (options_.cut.kind == Cut::Kind::refined) others = std::min<u64>(others, candidates_);
   if (options_.cut.kind == Cut::Kind::top) others = std::min<u64>(others, options_.cut.count);
-  if (options_.cut.kind == Cut::Kind::zscore) query.floor = 1 / static_cast<float>(nodes_);
-  query.most_keys = static_cast<u32>(std::min<u64>(nodes_, query.seeds + others));
+  // A steered model's mean score is known only once it has answered.
+  if (options_.cut.kind == Cut::Kind::zscore && !weighted_.settings().steered)
+    query.floor = 1 / static_cast<float>(nodes_);
+  for (u32 type = 0; type < nodes_by_type_.size(); ++type) {
+    query.wanted_class = has_classes() ? class_of_type(type) : kNoClass;
+    add_query(query, std::min<u64>(others, nodes_by_type_[type]), batch);
+  }
+  batch.seeds.insert(batch.seeds.end(), seeds.begin(), seeds.end());
+  batch.most_visits = std::max(batch.most_visits, static_cast<u32>(std::min<u64>(visits, ~0U)));
+  if (!plan_.exact) batch.most_steps = std::max(batch.most_steps, most_steps(seeds.size()));
+  return true;
+}
 
+void Planner::add_query(Query query, u64 most_others, Batch& batch) {
+  query.first_key = batch.keys;
+  query.most_keys = static_cast<u32>(std::min<u64>(nodes_, query.seeds + most_others));
   while (plan_.size_factor.size() < (query.most_keys + std::size_t{1}) * plan_.scales) {
     const std::size_t size = plan_.size_factor.size() / plan_.scales;
     for (const double resolution : resolutions_) {
@@ -263,62 +268,18 @@ bool Planner::add(const SeedSet& set, Batch& batch) {
     }
   }
   batch.queries.push_back(query);
-  batch.seeds.insert(batch.seeds.end(), seeds.begin(), seeds.end());
   batch.keys += query.most_keys;
   batch.most_keys = std::max(batch.most_keys, query.most_keys);
-  batch.most_visits = std::max(batch.most_visits, static_cast<u32>(std::min<u64>(visits, ~0U)));
-  if (!plan_.exact) batch.most_steps = std::max(batch.most_steps, most_steps(seeds.size()));
-  return true;
-}
-
-Community Planner::community(const SeedSet& set, const Query& query, std::span<const u64> keys,
-                             const Totals& totals) const {
-  const double total = totals.mass;
-  const Standardiser scale(nodes_, static_cast<double>(totals.squares) / total / total);
-  Community found{set.name, {}};
-  found.members.reserve(keys.size());
-  for (const u64 key : keys)
-    found.members.push_back(scale.member(Key::node(key), Key::is_seed(key), Key::mass(key) / total));
-  const auto comes_first = [](const Member& a, const Member& b) {
-    return a.score != b.score ? a.score > b.score : a.node < b.node;
-  };
-  const auto others = found.members.begin() + query.seeds;
-  if (plan_.nested) std::sort(others, found.members.end(), comes_first);
-  std::inplace_merge(found.members.begin(), others, found.members.end(), comes_first);
-  if (set.nodes.size() == query.seeds) return found;
-  for (const NodeId seed : distinct(set.nodes)) {
-    if (!network_.has_edge(seed)) found.members.push_back(scale.member(seed, true, 0));
-  }
-  return found;
-}
-
-std::vector<Community> Planner::communities(const SeedSet& set, const Batch& batch, const Answers& answers,
-                                            u32 index) const {
-  const std::span keys(answers.keys.data() + answers.begin[index], answers.keys.data() + answers.end[index]);
-  std::vector<Community> found;
-  const auto add_first = [&](std::size_t size) -> Community& {
-    return found.emplace_back(community(set, batch.queries[index], keys.first(size), answers.totals[index]));
-  };
-  if (!plan_.nested) add_first(keys.size());
-  for (u32 scale = 0; plan_.nested && scale < plan_.scales; ++scale) {
-    const Level* level = &answers.levels[index * plan_.scales + scale];
-    if (scale > 0 && level->size == level[-1].size) continue;
-    add_first(level->size).sharpness = level->sharpness();
-    found.back().level = static_cast<int>(found.size());
-  }
-  return found;
-}
-
-Community Planner::lone_community(const SeedSet& set) const {
-  const std::vector<NodeId> seeds = distinct(set.nodes);
-  const double score = 1 / static_cast<double>(seeds.size());
-  const Standardiser scale(nodes_ + static_cast<u32>(seeds.size()), score);
-  Community found{set.name, {}, plan_.nested ? 1 : 0};
-  for (const NodeId seed : seeds) found.members.push_back(scale.member(seed, true, score));
-  return found;
 }
 
 bool Planner::needs_more_candidates(const Batch& batch, const Answers& answers, u32 index) const {
+  for (u32 type = 0; type < nodes_by_type_.size(); ++type) {
+    if (is_cramped(batch, answers, index + type)) return true;
+  }
+  return false;
+}
+
+bool Planner::is_cramped(const Batch& batch, const Answers& answers, u32 index) const {
   const Query& query = batch.queries[index];
   if (plan_.scales == 0 || query.most_keys == nodes_ || query.most_keys < query.seeds + candidates_)
     return false;
@@ -326,8 +287,9 @@ bool Planner::needs_more_candidates(const Batch& batch, const Answers& answers, 
   const u32 members = plan_.nested ? answers.levels[index * plan_.scales + wanted_scale].size
                                    : answers.end[index] - answers.begin[index];
   const double most_share = plan_.wants_core ? kMostShareForCore : kMostShareForModule;
-  // Seeds are left alone only where none of their neighbours is a candidate.
-  return members == query.seeds || members - query.seeds > most_share * static_cast<double>(candidates_);
+  // Seeds are left alone only where none of their neighbours is a candidate, or where no walk leads to one.
+  return (members == query.seeds && !has_classes()) ||
+         members - query.seeds > most_share * static_cast<double>(candidates_);
 }
 
 }  // namespace stratawalk

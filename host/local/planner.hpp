@@ -16,11 +16,13 @@ class WeightedNetwork {
 
   const Network& network() const { return reduced_ ? *reduced_ : whole_; }
   const ModelSettings& settings() const { return settings_; }
+  const TypeShares& type_shares() const { return type_shares_; }
 
  private:
   const Network& whole_;
   std::optional<Network> reduced_;
   ModelSettings settings_;
+  TypeShares type_shares_;
 };
 
 /// The refined cut first chooses among this many nodes besides the seeds.
@@ -48,20 +50,29 @@ class Planner {
 
   /// Cascades start in a seed's layers by these, an engine's `state_weights`. They are needed by `add`.
   void start_by(std::span<const float> state_weights) { state_weights_ = state_weights; }
-  /// Appends the set's query, unless no seed has an edge. Returns whether it did.
+  /// Appends the set's queries, one for each type of node, unless no seed has an edge. Returns whether it
+  /// did.
   bool add(const SeedSet& set, Batch& batch);
 
-  /// The community of a set, or its distinct levels, from the answer to the batch's query `index`.
+  /// The community of a set, or its distinct levels, from the answers to its queries, which start at `index`.
   std::vector<Community> communities(const SeedSet& set, const Batch& batch, const Answers& answers,
                                      u32 index) const;
   /// The community of a set that has no query.
   Community lone_community(const SeedSet& set) const;
-  /// Whether the refined cut of that query may have been decided by the number of its candidates.
+  /// Whether the refined cut of those queries may have been decided by the number of its candidates.
   bool needs_more_candidates(const Batch& batch, const Answers& answers, u32 index) const;
 
  private:
-  Community community(const SeedSet& set, const Query& query, std::span<const u64> keys,
-                      const Totals& totals) const;
+  struct Parts;
+
+  Community community(const SeedSet& set, const Batch& batch, const Parts& parts) const;
+  std::vector<Member> plain_members(const Parts& parts) const;
+  std::vector<Member> steered_members(const Batch& batch, const Parts& parts) const;
+  double classic_extra(const Batch& batch, const Query& query, NodeId seed) const;
+  bool is_cramped(const Batch& batch, const Answers& answers, u32 index) const;
+  /// Whether queries ask for classes of nodes.
+  bool has_classes() const { return network_.has_types() || network_.is_directed(); }
+  void add_query(Query query, u64 most_others, Batch& batch);
   double cascades_per_seed(std::size_t seeds) const;
   double expected_visits(std::size_t seeds) const;
   u32 most_visits(std::size_t seeds) const;
@@ -73,6 +84,7 @@ class Planner {
   std::span<const float> state_weights_;
   LocalOptions options_;
   u32 nodes_;  ///< With an edge.
+  std::vector<u32> nodes_by_type_;
   std::vector<double> resolutions_;
   u64 candidates_;  ///< How many nodes besides the seeds the refined cut chooses among.
   Plan plan_;

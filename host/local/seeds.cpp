@@ -14,6 +14,9 @@
 namespace stratawalk {
 namespace {
 
+/// A share below this would be lost in single precision.
+constexpr double kLeastSeedShare = 1e-9;
+
 /// Edit distance, blind to letter case, with a swap of neighbours as one edit.
 std::size_t distance(std::string_view a, std::string_view b) {
   const auto same = [&](std::size_t i, std::size_t j) {
@@ -54,9 +57,27 @@ std::string suggestion(const Network& network, std::string_view name) {
                      network.node_names.at(network.node_names.size() / 2), kAliases);
 }
 
-std::optional<NodeId> find_seed(const Network& network, std::string_view name) {
-  const std::string* const found = find_ignoring_case(network.node_names, name);
-  return found != nullptr ? std::optional<NodeId>(found - network.node_names.data()) : std::nullopt;
+/// The nodes of that name, in all types.
+std::vector<NodeId> nodes_named(const Network& network, std::string_view name) {
+  const std::vector<std::string>& names = network.node_names;
+  const std::string* const found = find_ignoring_case(names, name);
+  if (found == nullptr) return {};
+  std::vector<NodeId> nodes;
+  for (auto node = static_cast<NodeId>(found - names.data()); node < names.size() && names[node] == *found;
+       ++node)
+    nodes.push_back(node);
+  return nodes;
+}
+
+std::vector<NodeId> find_seeds(const Network& network, std::string_view name) {
+  std::vector<NodeId> nodes = nodes_named(network, name);
+  const std::size_t colon = name.find(':');
+  if (!nodes.empty() || colon == std::string_view::npos || !network.has_types()) return nodes;
+  nodes = nodes_named(network, name.substr(colon + 1));
+  std::erase_if(nodes, [&](NodeId node) {
+    return !equal_ignoring_case(network.type_names[network.node_type[node]], name.substr(0, colon));
+  });
+  return nodes;
 }
 
 double weight_at(const std::vector<double>& weights, std::size_t at) {
@@ -80,13 +101,19 @@ SeedSet canonical(const SeedSet& set) {
   return sorted;
 }
 
+bool is_one_name(const Network& network, const SeedSet& set) {
+  return !set.nodes.empty() && std::ranges::all_of(set.nodes, [&](NodeId node) {
+    return node < network.node_names.size() && network.node_names[node] == network.node_names[set.nodes[0]];
+  });
+}
+
 SeedSet named_after_members(const Network& network, const SeedSet& given) {
   constexpr std::size_t kMostNamed = 4;
   SeedSet set = canonical(given);
   const std::vector<NodeId>& nodes = set.nodes;
   std::vector<std::string> parts;
   for (std::size_t index = 0; index < std::min(nodes.size(), kMostNamed); ++index) {
-    parts.push_back(network.node_names[nodes[index]]);
+    parts.push_back(network.distinct_name(nodes[index]));
   }
   if (nodes.size() > kMostNamed) parts = {parts[0], fmt::format("{}_more", nodes.size() - 1)};
   set.name = fmt::to_string(fmt::join(parts, "+"));
@@ -99,7 +126,7 @@ std::vector<SeedSet> every_seed(const Network& network) {
   std::vector<SeedSet> sets;
   sets.reserve(network.node_names.size());
   for (NodeId node = 0; node < network.node_names.size(); ++node) {
-    if (network.has_edge(node)) sets.push_back({network.node_names[node], {node}});
+    if (network.has_edge(node)) sets.push_back({network.distinct_name(node), {node}});
   }
   return sets;
 }
@@ -107,13 +134,27 @@ std::vector<SeedSet> every_seed(const Network& network) {
 SeedSet seed_set(const Network& network, std::span<const std::string> names, std::string_view noun) {
   std::vector<NodeId> nodes;
   for (const std::string& name : names) {
-    const std::optional<NodeId> node = find_seed(network, name);
-    if (!node)
+    const std::vector<NodeId> named = find_seeds(network, name);
+    if (named.empty())
       throw InputError(
           fmt::format("the {} {} is not in the network; {}", noun, name, suggestion(network, name)));
-    nodes.push_back(*node);
+    nodes.insert(nodes.end(), named.begin(), named.end());
   }
   return named_after_members(network, {"", std::move(nodes)});
+}
+
+std::string shared_name_warning(const Network& network, std::span<const SeedSet> sets) {
+  const auto share_name = [&](NodeId one, NodeId other) {
+    return one != other && network.node_names[one] == network.node_names[other];
+  };
+  for (const SeedSet& set : sets.first(network.has_types() ? sets.size() : 0)) {
+    const auto twin = std::ranges::adjacent_find(set.nodes, share_name);
+    if (twin == set.nodes.end()) continue;
+    return fmt::format("a name in several types seeds them all, as {} does; to seed one, write {} or {}",
+                       network.node_names[*twin], network.distinct_name(twin[0]),
+                       network.distinct_name(twin[1]));
+  }
+  return "";
 }
 
 MatchedSeeds match_seeds(const Network& network, std::span<const NamedSet> sets, const std::string& source,
@@ -128,15 +169,15 @@ MatchedSeeds match_seeds(const Network& network, std::span<const NamedSet> sets,
     if (set.name.find_first_of("\t\r\n") != std::string::npos)
       throw InputError(
           fmt::format("{}: the name {} holds a tab or a line end; rename it", source, shown(set.name)));
-    SeedSet known{set.name, {}};
+    SeedSet known{set.name, {}, {}, set.stands_alone};
     for (const std::string& name : set.members) {
-      if (const std::optional<NodeId> node = find_seed(network, name)) {
-        known.nodes.push_back(*node);
+      const std::vector<NodeId> named = find_seeds(network, name);
+      if (named.empty() && seen.insert(name).second) missing.emplace_back(name);
+      for (const NodeId node : named) {
+        known.nodes.push_back(node);
         if (!set.weights.empty()) known.weights.push_back(set.weights.at(&name - set.members.data()));
-        if (network.node_names[*node] != name)
-          respelled = fmt::format("{} for {}", name, network.node_names[*node]);
-      } else if (seen.insert(name).second) {
-        missing.emplace_back(name);
+        if (!name.ends_with(network.node_names[node]))
+          respelled = fmt::format("{} for {}", name, network.node_names[node]);
       }
     }
     if (known.nodes.empty()) continue;
@@ -148,7 +189,8 @@ MatchedSeeds match_seeds(const Network& network, std::span<const NamedSet> sets,
           weight = std::max(weight, weight_at(known.weights, 0));
         continue;
       }
-      known.name = network.node_names[known.nodes[0]];
+      known.name = known.nodes.size() == 1 ? network.distinct_name(known.nodes[0])
+                                           : network.node_names[known.nodes[0]];
     }
     // A table's rows tell their community only by its name.
     known.name = distinct(known.name);
@@ -173,7 +215,7 @@ SeedSet join_seeds(const Network& network, std::span<const SeedSet> sets, const 
   if (sets.size() == 1) return sets[0];
   SeedSet all;
   for (const SeedSet& set : sets) {
-    if (set.nodes.size() > 1) {
+    if (set.nodes.size() > 1 && !is_one_name(network, set)) {
       throw InputError(fmt::format("{} holds {} sets; use `scan ‹seeds›` for a community around each", source,
                                    sets.size()));
     }
@@ -185,7 +227,8 @@ SeedSet join_seeds(const Network& network, std::span<const SeedSet> sets, const 
 
 std::vector<SeedSet> list_as_one_set(const Network& network, std::span<const SeedSet> sets) {
   const bool is_list = std::ranges::all_of(sets, [&](const SeedSet& set) {
-    return set.nodes.size() == 1 && network.find_node(set.name) == set.nodes[0];
+    return is_one_name(network, set) &&
+           (set.name == network.node_names[set.nodes[0]] || set.name == network.distinct_name(set.nodes[0]));
   });
   if (!is_list || sets.empty()) return {sets.begin(), sets.end()};
   return {join_seeds(network, sets, "seeds")};
@@ -207,14 +250,46 @@ SeedSet with_edges(const Network& network, const SeedSet& set) {
   }
   seeds = canonical(seeds);
   if (seeds.weights.empty()) return seeds;
-  // A share below this would be lost in single precision.
-  constexpr double kLeastShare = 1e-9;
   const double largest = std::ranges::max(seeds.weights);
-  for (double& weight : seeds.weights) weight = std::max(kLeastShare, weight / largest);
+  for (double& weight : seeds.weights) weight = std::max(kLeastSeedShare, weight / largest);
   const double mean = std::accumulate(seeds.weights.begin(), seeds.weights.end(), 0.0) /
                       static_cast<double>(seeds.nodes.size());
   for (double& weight : seeds.weights) weight /= mean;
   return seeds;
+}
+
+void check_shares(const Network& network, const TypeShares& shares) {
+  constexpr double kRounding = 0.02;
+  double total = 0;
+  for (const auto& share : shares) {
+    network.type_named(share.first, "type_restart");
+    total += share.second;
+  }
+  if (total > 1 + kRounding || (shares.size() == network.type_count() && total < 1 - kRounding))
+    throw InputError(fmt::format("‹type_restart›: the shares sum to {:g}; make that 1", total));
+}
+
+SeedSet shared_among_types(const Network& network, SeedSet seeds, const TypeShares& shares) {
+  if (!network.has_types()) return seeds;
+  std::map<TypeId, double> held, wanted;
+  for (std::size_t at = 0; at < seeds.nodes.size(); ++at)
+    held[network.node_type[seeds.nodes[at]]] += weight_at(seeds.weights, at);
+  if (held.size() < 2) return seeds;
+  double left = 1;
+  std::size_t unnamed = held.size();
+  for (const auto& share : shares) {
+    const TypeId type = network.type_named(share.first, "type_restart");
+    left -= wanted[type] = share.second;
+    unnamed -= held.count(type);
+  }
+  seeds.weights.resize(seeds.nodes.size(), 1);
+  for (std::size_t at = 0; at < seeds.nodes.size(); ++at) {
+    const TypeId type = network.node_type[seeds.nodes[at]];
+    const double share = wanted.contains(type) ? wanted[type] : left / static_cast<double>(unnamed);
+    // A seed stays a member, so it keeps a trace of weight.
+    seeds.weights[at] *= std::max(share, kLeastSeedShare) / held[type];
+  }
+  return with_edges(network, seeds);
 }
 
 }  // namespace stratawalk

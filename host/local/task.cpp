@@ -18,7 +18,7 @@ Task::Task(Planner& planner, std::span<const SeedSet> sets, const BatchLimits& l
 
 bool Task::has_room() const {
   const bool leaves_teams_idle = batch_.queries.size() < limits_.teams;
-  return query_of_.size() < limits_.queries &&
+  return std::max(query_of_.size(), batch_.queries.size()) < limits_.queries &&
          (batch_.keys < limits_.keys || (leaves_teams_idle && batch_.keys < limits_.keys_for_teams));
 }
 

@@ -6,9 +6,9 @@
 namespace stratawalk::ranking {
 namespace {
 
-std::vector<KernelCheck> check_on(int gpu, u32 nodes, u32 rows, const RunOptions& run) {
+std::vector<KernelCheck> check_on(int gpu, u32 nodes, u32 rows, bool has_kinds, const RunOptions& run) {
   const int threads = thread_count(run.threads);
-  const CheckCase test(nodes, run.random_seed);
+  const CheckCase test(nodes, run.random_seed, has_kinds);
   const StepGraph graph(test.network, {}, threads);
   const NearnessGraph rounded = nearness_graph(graph, DegreeBins(graph.network));
   JobDevice device(gpu, run);
@@ -33,12 +33,13 @@ std::vector<KernelCheck> check_on(int gpu, u32 nodes, u32 rows, const RunOptions
 // Nodes that are joined to the hub reach most others, and the rest reach few, so both ways of a row are
 // tried.
 std::vector<KernelCheck> check_rank_kernels(int gpu, const RunOptions& run) {
-  return check_on(gpu, 400, 40, run);
+  return check_on(gpu, 400, 40, true, run);
 }
 
 // Nearness is coarse, so it takes several rows to show that masses are slightly wrong.
 Canary rank_canary() {
-  return {"rank", [](int gpu, const RunOptions& run) { return all_passed(check_on(gpu, 100, 12, run)); }};
+  return {"rank",
+          [](int gpu, const RunOptions& run) { return all_passed(check_on(gpu, 100, 12, false, run)); }};
 }
 
 }  // namespace stratawalk::ranking

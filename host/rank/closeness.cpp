@@ -1,5 +1,5 @@
-// A set's closeness is the mass of one step and of two between all pairs of its seeds. Two steps meet
-// halfway, so it costs only one step from each seed, and random sets can simply be drawn.
+// A set's closeness is the mass of one step and of two between all pairs of its seeds, in any direction. Two
+// steps meet halfway, so it costs only one step from each seed, and random sets can simply be drawn.
 #include "host/rank/closeness.hpp"
 
 #include <fmt/format.h>
@@ -43,7 +43,7 @@ class Closeness {
       const auto weight = static_cast<float>(seeds_.weights[at]);
       graph_.for_each_state(nodes[at], [&](u32 state) {
         float from_earlier = arrived_[state];
-        graph_.for_each_step(state, [&](u32 next, float step) {
+        graph_.for_each_partner(state, [&](u32 next, float step) {
           from_earlier += arrived_[next] * step;
           arrived_[next] += weight * step;
         });
@@ -75,7 +75,7 @@ class Closeness {
       return std::fill(arrived_.begin(), arrived_.end(), 0.0F);
     for (const NodeId node : nodes) {
       graph_.for_each_state(node, [&](u32 state) {
-        graph_.for_each_step(state, [&](u32 next, float) { arrived_[next] = 0; });
+        graph_.for_each_partner(state, [&](u32 next, float) { arrived_[next] = 0; });
       });
     }
   }

@@ -166,7 +166,8 @@ std::vector<float> scores_of(const StepGraph& graph, const Features& features,
                              const Coefficients& coefficients) {
   std::vector<float> scores(graph.node_count());
   for (NodeId node = 0; node < scores.size(); ++node) {
-    float score = graph.network.has_edge(node) ? dot(features.of_node[node], coefficients.back()) : -INFINITY;
+    float score =
+        graph.is_of(node, features.type) ? dot(features.of_node[node], coefficients.back()) : -INFINITY;
     if (!features.of_state.empty()) {
       graph.for_each_state(node, [&](u32 state) {
         score += dot(features.of_state[state], coefficients[graph.network.state_layer[state]]);

@@ -14,6 +14,7 @@ enum Feature { kOneStep, kTwoSteps, kDegree, kFeatureCount };
 using Terms = std::array<float, kFeatureCount>;
 
 struct Features {
+  TypeId type;                  ///< Other nodes take no part.
   std::vector<Terms> of_node;   ///< Over all layers.
   std::vector<Terms> of_state;  ///< In each. Empty where layers have no coefficients of their own.
 };
@@ -25,7 +26,7 @@ using Coefficients = std::vector<Terms>;
 Coefficients fit(const StepGraph& graph, const Features& features, const SeedSet& seeds,
                  const Coefficients& prior, const Coefficients& ridge);
 
-/// Each node's score; minus infinity without an edge.
+/// Each node's score; minus infinity without an edge, and in other types.
 std::vector<float> scores_of(const StepGraph& graph, const Features& features,
                              const Coefficients& coefficients);
 

@@ -23,10 +23,18 @@ Options describe(RankOptions& options) {
   Options all;
   all.add("top", Access<Top>{get_top, set_top}, "N|all",
           "How many to list for each set; by default 100, or all of a list of candidates");
+  all.add("each", options.each, "Rank for each seed on its own, not for the list as a whole");
   all.add("layer_weight", options.layer_weights,
           "0 leaves a layer out; another weight, against the others' 1, replaces the learned ones")
       .within(0, 1e9)
       .typed_as("NAME=W");
+  all.group("Direction and types");
+  all.add("type", options.type, "Rank only nodes of this type; by default each type has its own ranking")
+      .typed_as("TYPE");
+  all.add("type_restart", options.type_restart,
+          "The share of the seeds' weight that this type has; by default types share equally")
+      .within(0, 1)
+      .typed_as("TYPE=SHARE");
   return all;
 }
 

@@ -37,7 +37,8 @@ class Ranker {
       : options_(options),
         run_(run),
         threads_(thread_count(run.threads)),
-        graph_(network, options.layer_weights, threads_),
+        graph_(network, options.layer_weights, threads_, options.type_restart),
+        steps_(graph_, threads_),
         bins_(graph_.network),
         result_{&network, options.layer_weights, {}, {}, {}} {}
 
@@ -82,6 +83,15 @@ class Ranker {
       nodes_.push_back(node);
     nodes_ = with_edges(graph_.network, {"candidates", nodes_}).nodes;
     if (nodes_.empty()) throw InputError("no candidate has an edge in the layers that are used");
+    if (!options_.type.empty()) {
+      const TypeId type = graph_.network.type_named(options_.type, "type");
+      std::erase_if(nodes_, [&](NodeId node) { return !graph_.is_of(node, type); });
+      if (nodes_.empty())
+        throw InputError(fmt::format("no candidate with an edge is of the type {}", options_.type));
+    }
+    places_by_type_.resize(graph_.network.type_count());
+    for (u32 at = 0; at < nodes_.size(); ++at)
+      places_by_type_[graph_.network.type_of(nodes_[at])].push_back(at);
     // Among a patient's variants, a known gene of the disease is the last thing to drop in silence.
     const auto is_seed = [&](NodeId node) {
       return sets_.size() == 1 && std::ranges::binary_search(sets_[0].nodes, node);
@@ -132,79 +142,153 @@ class Ranker {
   }
 
   SetRanking rank_set(const SeedSet& seeds, const std::vector<double>& p) const {
-    const Scoring scoring(graph_, seeds);
-    std::vector<Candidate> all;
-    for (std::size_t at = 0; at < nodes_.size(); ++at) {
-      if (!std::ranges::binary_search(seeds.nodes, nodes_[at]))
-        all.push_back({nodes_[at], scoring.score[nodes_[at]], p[at], 1, Candidate::kNone, Candidate::kNone});
-    }
-    std::ranges::sort(all, {}, &Candidate::p);
-    adjust_for_discoveries(all, all.size(), &Candidate::p, &Candidate::q, 1, std::multiplies<>());
-    std::ranges::sort(all, {}, [](const Candidate& one) { return std::pair(-one.score, one.node); });
-    name_best_sources(graph_, seeds, scoring, all);
-
     SetRanking ranking;
     ranking.seeds = seeds;
-    ranking.layer_weights.assign(scoring.layer_weight.begin(), scoring.layer_weight.end());
-    ranking.tested = static_cast<u32>(all.size());
-    ranking.significant =
+    ranking.layer_weights.resize(graph_.layer_count());
+    for (std::size_t type = 0; type < places_by_type_.size(); ++type) {
+      if (!places_by_type_[type].empty()) add_type(static_cast<TypeId>(type), p, ranking);
+    }
+    if (!graph_.network.has_types()) return ranking;
+    const double total = std::accumulate(ranking.layer_weights.begin(), ranking.layer_weights.end(), 0.0);
+    for (double& weight : ranking.layer_weights) weight /= total;
+    return ranking;
+  }
+
+  /// Those of one type that are no seeds, in no order, with their q but without their reasons.
+  std::vector<Candidate> test_candidates(TypeId type, const SeedSet& seeds, const TypeScores& scores,
+                                         const std::vector<double>& p) const {
+    std::vector<Candidate> near, far;
+    for (const u32 at : places_by_type_[type]) {
+      if (std::ranges::binary_search(seeds.nodes, nodes_[at])) continue;
+      (p[at] < 1 ? near : far)
+          .push_back({nodes_[at], scores.score[nodes_[at]], p[at], 1, Candidate::kNone, Candidate::kNone});
+    }
+    std::ranges::sort(near, {}, &Candidate::p);
+    adjust_for_discoveries(near, near.size() + far.size(), &Candidate::p, &Candidate::q, 1,
+                           std::multiplies<>());
+    near.insert(near.end(), far.begin(), far.end());
+    return near;
+  }
+
+  void add_type(TypeId type, const std::vector<double>& p, SetRanking& ranking) const {
+    const TypeScores scores(graph_, steps_, ranking.seeds, type);
+    const std::vector<float>& weights = scores.within ? scores.within->layer_weight : graph_.layer_share;
+    std::ranges::transform(ranking.layer_weights, weights, ranking.layer_weights.begin(), std::plus<>());
+    std::vector<Candidate> all = test_candidates(type, ranking.seeds, scores, p);
+    ranking.tested += static_cast<u32>(all.size());
+    ranking.significant +=
         std::ranges::count_if(all, [](const Candidate& one) { return one.q <= kSignificantQ; });
+
+    // A node to be explained may stand anywhere, and its rank is wanted.
+    const u32 usual = options_.candidates.empty() ? RankOptions::kUsualTop : RankOptions::kAll;
+    const std::size_t listed = std::min<std::size_t>(all.size(), options_.top == 0 ? usual : options_.top);
+    const auto comes_first = [](const Candidate& one, const Candidate& other) {
+      return one.score != other.score ? one.score > other.score : one.node < other.node;
+    };
+    if (options_.explained.empty()) {
+      std::ranges::nth_element(all, all.begin() + listed, comes_first);
+      all.resize(listed);
+    }
+    std::ranges::sort(all, comes_first);
+    const Reasons reasons(graph_, scores);
+    reasons.name_best_sources(all);
+    mark_linked(ranking.seeds, all);
     for (const NodeId node : options_.explained) {
       const auto found = std::ranges::find(all, node, &Candidate::node);
       if (found != all.end())
         ranking.explained.push_back(
-            {static_cast<u32>(found - all.begin() + 1), *found, explain(graph_, seeds, scoring, node)});
+            {static_cast<u32>(found - all.begin() + 1), *found, reasons.explain(node)});
     }
-    const u32 usual = options_.candidates.empty() ? RankOptions::kUsualTop : RankOptions::kAll;
-    const u32 listed = std::min(ranking.tested, options_.top == 0 ? usual : options_.top);
-    ranking.candidates.assign(all.begin(), all.begin() + listed);
-    return ranking;
+    ranking.candidates.insert(ranking.candidates.end(), all.begin(), all.begin() + listed);
+  }
+
+  void mark_linked(const SeedSet& seeds, std::span<Candidate> candidates) const {
+    std::vector<bool> is_linked(graph_.node_count());
+    for (const NodeId seed : seeds.nodes) {
+      graph_.for_each_state(seed, [&](u32 state) {
+        graph_.for_each_partner(state, [&](u32 other, float) { is_linked[graph_.state_node[other]] = true; });
+      });
+    }
+    for (Candidate& candidate : candidates) candidate.is_linked = is_linked[candidate.node];
   }
 
   const RankOptions& options_;
   const RunOptions& run_;
   int threads_;
   StepGraph graph_;
+  CrossingSteps steps_;
   DegreeBins bins_;
   std::vector<SeedSet> sets_;
-  std::vector<NodeId> nodes_;  // The candidates of any set, in order.
+  std::vector<NodeId> nodes_;                     // The candidates of any set, in order.
+  std::vector<std::vector<u32>> places_by_type_;  // In `nodes_`.
   RankResult result_;
 };
+
+std::vector<SeedSet> sets_to_rank(const Network& network, std::span<const SeedSet> sets, bool each) {
+  if (!each) {
+    return std::ranges::any_of(sets, &SeedSet::stands_alone) ? std::vector(sets.begin(), sets.end())
+                                                             : list_as_one_set(network, sets);
+  }
+  std::vector<SeedSet> singles;
+  std::vector<bool> is_taken(network.node_names.size());
+  for (const SeedSet& set : sets) {
+    for (const NodeId node : set.nodes) {
+      if (is_taken.at(node)) continue;
+      is_taken[node] = true;
+      singles.push_back({network.distinct_name(node), {node}});
+    }
+  }
+  return singles;
+}
 
 }  // namespace
 
 RankResult rank(const Network& network, std::span<const SeedSet> sets, const RankOptions& options,
                 const RunOptions& run) {
   options.check();
-  return Ranker(network, options, run).run(list_as_one_set(network, sets));
+  return Ranker(network, options, run).run(sets_to_rank(network, sets, options.each));
 }
 
-std::vector<std::vector<Explanation>> explain_first(const RankResult& result, std::size_t count,
-                                                    const RunOptions& run) {
+std::vector<std::vector<ExplainedCandidate>> explain_first(const RankResult& result, std::size_t count,
+                                                           const RunOptions& run) {
   const int threads = thread_count(run.threads);
   const StepGraph graph(*result.network, result.given_weights, threads);
-  std::vector<std::vector<Explanation>> all(result.sets.size());
+  const CrossingSteps steps(graph, threads);
+  std::vector<std::vector<ExplainedCandidate>> all(result.sets.size());
   parallel_for(threads, all.size(), 1, [&](std::size_t at, int) {
     const SetRanking& set = result.sets[at];
-    const Scoring scoring(graph, set.seeds);
-    for (const Candidate& candidate : std::span(set.candidates).first(std::min(count, set.candidates.size())))
-      all[at].push_back(explain(graph, set.seeds, scoring, candidate.node));
+    for (auto first = set.candidates.begin(), end = first; first != set.candidates.end(); first = end) {
+      const TypeId type = graph.network.type_of(first->node);
+      end = std::find_if(first, set.candidates.end(),
+                         [&](const Candidate& one) { return !graph.is_of(one.node, type); });
+      const TypeScores scores(graph, steps, set.seeds, type);
+      const Reasons reasons(graph, scores);
+      for (u32 place = 0; place < std::min<std::size_t>(count, end - first); ++place)
+        all[at].push_back({place + 1, first[place], reasons.explain(first[place].node)});
+    }
   });
   return all;
 }
 
 void score_nodes(const Network& network, std::span<const SeedSet> sets, const LayerWeights& layer_weights,
-                 const RunOptions& run,
-                 const std::function<void(std::size_t, std::span<const float>)>& sink) {
+                 const RunOptions& run, const std::function<void(std::size_t, std::span<const float>)>& sink,
+                 const TypeShares& type_shares) {
   const int threads = thread_count(run.threads);
-  const StepGraph graph(network, layer_weights, threads);
+  const StepGraph graph(network, layer_weights, threads, type_shares);
+  const CrossingSteps steps(graph, threads);
   std::vector<std::vector<float>> scores(sets.size());
   in_rounds(
       threads, sets.size(),
       [&](std::size_t at) {
         const SeedSet seeds = graph.usable(sets[at]);
         if (seeds.nodes.empty()) throw InputError(fmt::format("no seed of {} has an edge", seeds.name));
-        scores[at] = Scoring(graph, seeds).score;
+        scores[at].assign(graph.node_count(), -INFINITY);
+        for (std::size_t type = 0; type < network.type_count(); ++type) {
+          if (graph.nodes_by_type[type] == 0) continue;
+          std::ranges::transform(scores[at], TypeScores(graph, steps, seeds, static_cast<TypeId>(type)).score,
+                                 scores[at].begin(),
+                                 [](float one, float other) { return std::max(one, other); });
+        }
       },
       [&](std::size_t first, std::size_t end) {
         for (std::size_t at = first; at < end; ++at) sink(at, std::exchange(scores[at], {}));
@@ -214,6 +298,10 @@ void score_nodes(const Network& network, std::span<const SeedSet> sets, const La
 
 std::string RankResult::verdict() const {
   constexpr std::size_t kLayersNamed = 4;
+  if (sets.size() > 1 &&
+      std::ranges::none_of(sets, [](const SetRanking& set) { return set.set_p.has_value(); }))
+    return fmt::format(
+        "{} rankings of one seed each; go by their scores, since one seed seldom makes q small", sets.size());
   if (sets.size() > 1) {
     return fmt::format(
         "of {} sets, {} are closer than random genes of their degrees at p ≤ 0.05, and {} have a candidate "

@@ -24,7 +24,7 @@ std::vector<Best> best_seeds(const StepGraph& graph, const SeedSet& seeds, const
   std::vector<NodeId> reached(graph.node_count() + 1);
   for (std::size_t at = 0; at < seeds.nodes.size(); ++at) {
     const NodeId seed = seeds.nodes[at];
-    const auto start = static_cast<float>(seeds.weights[at] * graph.connected_nodes);
+    const auto start = static_cast<float>(seeds.weights[at] * graph.nodes_by_type[network.type_of(seed)]);
     std::size_t count = 0;
     const auto give = [&](u32 arc, float amount) {
       const NodeId node = reached[count] = network.arc_target[arc];
@@ -53,10 +53,8 @@ std::vector<Explanation::Part> by_falling_share(const std::map<u32, double>& amo
   return parts;
 }
 
-}  // namespace
-
-void name_best_sources(const StepGraph& graph, const SeedSet& seeds, const Scoring& scoring,
-                       std::span<Candidate> candidates) {
+void name_sources_within(const StepGraph& graph, const SeedSet& seeds, const Scoring& scoring,
+                         std::span<Candidate> candidates) {
   const Network& network = graph.network;
   std::vector<Best> seed_of = best_seeds(graph, seeds, scoring), layer_of(graph.node_count());
   for (u32 state = 0; state < graph.state_count(); ++state)
@@ -67,7 +65,7 @@ void name_best_sources(const StepGraph& graph, const SeedSet& seeds, const Scori
       const NodeId node = graph.state_node[state];
       const LayerId layer = network.state_layer[state];
       if (nearer[node].source != Candidate::kNone) continue;
-      graph.for_each_step(state, [&](u32 next, float step) {
+      graph.for_each_step_in(state, [&](u32 next, float step) {
         const Best& from = nearer[graph.state_node[next]];
         const float amount = from.amount * step * scoring.layer_weight[layer];
         seed_of[node].offer(from.source, amount);
@@ -81,34 +79,107 @@ void name_best_sources(const StepGraph& graph, const SeedSet& seeds, const Scori
   }
 }
 
-Explanation explain(const StepGraph& graph, const SeedSet& seeds, const Scoring& scoring, NodeId node) {
-  std::map<u32, double> by_seed, by_layer;
-  std::vector<Explanation::Path> paths;
-  double total = 0;
+using Paths = std::vector<Explanation::Path>;
+
+/// Until `explanation_of`, a path's share is its part of the score, times `scale` over the type's nodes.
+void add_paths_within(const StepGraph& graph, const SeedSet& seeds, const Scoring& scoring, NodeId node,
+                      double scale, Paths& paths) {
   const auto add_path = [&](u32 from, std::optional<NodeId> via, double worth) {
     const NodeId seed = graph.state_node[from];
     const auto found = std::ranges::lower_bound(seeds.nodes, seed);
     if (found == seeds.nodes.end() || *found != seed || worth == 0) return;
-    const double amount = worth * seeds.weights[found - seeds.nodes.begin()];
-    paths.push_back({seed, via, graph.network.state_layer[from], amount});
-    by_seed[seed] += amount;
-    by_layer[paths.back().layer] += amount;
-    total += amount;
+    paths.push_back({seed, via, graph.network.state_layer[from],
+                     scale * worth * seeds.weights[found - seeds.nodes.begin()]});
   };
   graph.for_each_state(node, [&](u32 state) {
     const BySteps worth = scoring.worth[state];
-    graph.for_each_step(state, [&](u32 between, double last) {
+    graph.for_each_step_in(state, [&](u32 between, double last) {
       add_path(between, std::nullopt, last * worth.one);
       if (scoring.mass[between].one == 0) return;
-      graph.for_each_step(between, [&](u32 from, double first) {
+      graph.for_each_step_in(between, [&](u32 from, double first) {
         add_path(from, graph.state_node[between], first * last * worth.two);
       });
     });
   });
+}
+
+Explanation explanation_of(Paths paths) {
+  std::map<u32, double> by_seed, by_layer;
+  double total = 0;
+  for (const Explanation::Path& path : paths) {
+    by_seed[path.seed] += path.share;
+    by_layer[path.layer] += path.share;
+    total += path.share;
+  }
   std::ranges::stable_sort(paths, std::greater<>(), &Explanation::Path::share);
   paths.resize(std::min(paths.size(), kPathsShown));
   for (Explanation::Path& path : paths) path.share /= total;
   return {by_falling_share(by_seed, total), by_falling_share(by_layer, total), {paths.begin(), paths.end()}};
+}
+
+}  // namespace
+
+Reasons::Reasons(const StepGraph& graph, const TypeScores& scores) : graph_(graph), scores_(scores) {
+  if (!scores.across) return;
+  const SeedSet& seeds = scores.other_seeds;
+  // A lone seed is every node's origin, so it matters only which nodes are next to it.
+  const bool is_lone = seeds.nodes.size() == 1;
+  origins_.assign(graph.node_count(), {seeds.nodes[0], kUnreached, 0});
+  std::vector<NodeId> frontier = seeds.nodes;
+  for (std::size_t at = 0; at < frontier.size(); ++at)
+    origins_[frontier[at]] = {frontier[at], 0, seeds.weights[at]};
+  for (std::size_t at = 0; at < (is_lone ? 1 : frontier.size()); ++at) {
+    const Origin from = origins_[frontier[at]];
+    graph.for_each_state(frontier[at], [&](u32 state) {
+      graph.for_each_step(state, [&](u32 next, float step) {
+        Origin& to = origins_[graph.state_node[next]];
+        if (step == 0 || to.steps <= from.steps) return;
+        if (to.steps == kUnreached) frontier.push_back(graph.state_node[next]);
+        if (to.steps == kUnreached || from.strength * step > to.strength)
+          to = {from.seed, from.steps + 1, from.strength * step};
+      });
+    });
+  }
+}
+
+void Reasons::name_best_sources(std::span<Candidate> candidates) const {
+  if (scores_.within) name_sources_within(graph_, scores_.own_seeds, *scores_.within, candidates);
+  if (!scores_.across) return;
+  std::vector<float> by_seed(graph_.node_count()), by_layer(graph_.layer_count());
+  std::vector<std::pair<NodeId, LayerId>> sources;
+  for (Candidate& candidate : candidates) {
+    float within = 0;
+    if (scores_.within)
+      graph_.for_each_state(candidate.node, [&](u32 state) { within += scores_.within->evidence(state); });
+    if (scores_.of_own * within >= scores_.of_others * scores_.across->score(candidate.node)) continue;
+    sources.clear();
+    scores_.across->for_each_reason(candidate.node, [&](NodeId via, LayerId layer, float amount) {
+      sources.emplace_back(origins_[via].seed, layer);
+      by_seed[origins_[via].seed] += amount;
+      by_layer[layer] += amount;
+    });
+    Best seed, layer;
+    for (const auto& source : sources) {
+      seed.offer(source.first, std::exchange(by_seed[source.first], 0));
+      layer.offer(source.second, std::exchange(by_layer[source.second], 0));
+    }
+    candidate.best_seed = seed.source;
+    candidate.best_layer = layer.source;
+  }
+}
+
+Explanation Reasons::explain(NodeId node) const {
+  Paths paths;
+  const double scale =
+      scores_.across ? double{scores_.of_own} * graph_.nodes_by_type[graph_.network.type_of(node)] : 1;
+  if (scores_.within) add_paths_within(graph_, scores_.own_seeds, *scores_.within, node, scale, paths);
+  if (!scores_.across) return explanation_of(std::move(paths));
+  scores_.across->for_each_reason(node, [&](NodeId via, LayerId layer, float amount) {
+    const Origin& origin = origins_[via];
+    paths.push_back({origin.seed, origin.steps == 0 ? std::nullopt : std::optional(via), layer,
+                     double{scores_.of_others} * amount, origin.steps > 1});
+  });
+  return explanation_of(std::move(paths));
 }
 
 }  // namespace stratawalk::ranking

@@ -1,16 +1,33 @@
-// Which seeds, layers and paths gave a node its score.
+// Why a node scores as it does.
 #pragma once
 
-#include "host/rank/scoring.hpp"
+#include "host/rank/type_scores.hpp"
 
 namespace stratawalk::ranking {
 
-/// Sets the best seed and layer of each. Beyond two steps from all seeds, a node takes the best seed of the
-/// neighbour that gives it most, and the layer that joins the two.
-void name_best_sources(const StepGraph& graph, const SeedSet& seeds, const Scoring& scoring,
-                       std::span<Candidate> candidates);
+/// For nodes of the scores' type. The graph and the scores must outlive it.
+class Reasons {
+ public:
+  Reasons(const StepGraph& graph, const TypeScores& scores);
 
-/// `node` is no seed.
-Explanation explain(const StepGraph& graph, const SeedSet& seeds, const Scoring& scoring, NodeId node);
+  /// Fills in each candidate's best seed and layer.
+  void name_best_sources(std::span<Candidate> candidates) const;
+  Explanation explain(NodeId node) const;
+
+ private:
+  static constexpr u32 kUnreached = ~0U;
+
+  /// Mass from other types takes too many ways to follow, so what a node passes on is put down to the seed
+  /// with the strongest of the shortest paths to it.
+  struct Origin {
+    NodeId seed;
+    u32 steps;
+    double strength;
+  };
+
+  const StepGraph& graph_;
+  const TypeScores& scores_;
+  std::vector<Origin> origins_;
+};
 
 }  // namespace stratawalk::ranking

@@ -12,8 +12,8 @@ struct BySteps {
 };
 
 struct Scoring {
-  /// `seeds` are as `StepGraph::usable` gives them, and not empty.
-  Scoring(const StepGraph& graph, const SeedSet& seeds);
+  /// `seeds` are of that type, in order, with weights that sum to 1.
+  Scoring(const StepGraph& graph, const SeedSet& seeds, TypeId type);
 
   /// The part of its node's score that a state has from seeds within two steps.
   float evidence(u32 state) const {
@@ -21,7 +21,7 @@ struct Scoring {
   }
 
   std::vector<float> layer_weight;
-  std::vector<float> score;    ///< Of each node.
+  std::vector<float> score;    ///< Of each node of the type, but for a constant.
   std::vector<BySteps> mass;   ///< Of each state, in units of a node's even share of the seeds' weight.
   std::vector<BySteps> worth;  ///< Of each state: the score that a unit of its mass gave.
 };

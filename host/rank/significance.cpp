@@ -36,22 +36,57 @@ std::vector<SeedGroup> add_seeds(const SeedSet& set, u32 number, const DegreeBin
   return groups;
 }
 
+/// Half goes to the layers within each type, and half to those between types, so no node's sum to over 1.
+std::vector<float> shares_with_types(const StepGraph& graph) {
+  const Network& network = graph.network;
+  const auto group_of = [&](LayerId layer) -> std::size_t {
+    return network.is_bipartite(layer) ? network.type_count() : network.kind_of(layer).source_type;
+  };
+  std::vector<float> of_group(network.type_count() + 1), shares = graph.layer_share;
+  for (LayerId layer = 0; layer < shares.size(); ++layer) of_group[group_of(layer)] += shares[layer];
+  for (LayerId layer = 0; layer < shares.size(); ++layer) {
+    if (shares[layer] > 0) shares[layer] /= 2 * of_group[group_of(layer)];
+  }
+  return shares;
+}
+
+/// A path from one type to another changes layer, so each node becomes one state that has all its arcs.
+void merge_states(NearnessGraph& graph) {
+  std::vector<u32> node_states(graph.node_states.size()), state_arcs;
+  std::iota(node_states.begin(), node_states.end(), 0);
+  for (const u32 first_state : graph.node_states) state_arcs.push_back(graph.state_arcs[first_state]);
+  graph.state_root.assign(node_states.size() - 1, kFullStep);
+  graph.node_states = std::move(node_states);
+  graph.state_arcs = std::move(state_arcs);
+  graph.arc_state = graph.arc_target;
+}
+
 }  // namespace
 
 NearnessGraph nearness_graph(const StepGraph& graph, const DegreeBins& bins) {
   const Network& network = graph.network;
-  NearnessGraph rounded{network,
-                        graph.arc_state,
+  NearnessGraph rounded{network.node_states,
+                        network.state_arcs,
+                        network.arc_target,
+                        {graph.arc_state, nullptr},
                         std::vector<u16>(graph.arc_step.size()),
+                        std::vector<u16>(graph.arc_step_in.size()),
                         std::vector<u16>(graph.state_count()),
                         bins.node_bin,
                         static_cast<u32>(bins.members.size())};
+  std::vector<float> factors = network.has_types() ? shares_with_types(graph) : graph.layer_share;
+  for (float& factor : factors)
+    factor = std::round((network.has_types() ? factor : std::sqrt(factor)) * kFullStep);
   for (u32 state = 0; state < graph.state_count(); ++state) {
-    const float root = std::round(std::sqrt(graph.layer_share[network.state_layer[state]]) * kFullStep);
-    rounded.state_root[state] = static_cast<u16>(root);
-    for (u32 arc = network.state_arcs[state]; arc < network.state_arcs[state + 1]; ++arc)
-      rounded.arc_step[arc] = static_cast<u16>(std::lrint(graph.arc_step[arc] * root));
+    const float factor = factors[network.state_layer[state]];
+    rounded.state_root[state] = static_cast<u16>(factor);
+    for (u32 arc = network.state_arcs[state]; arc < network.state_arcs[state + 1]; ++arc) {
+      rounded.arc_step[arc] = static_cast<u16>(std::lrint(graph.arc_step[arc] * factor));
+      if (network.is_directed())
+        rounded.arc_step_in[arc] = static_cast<u16>(std::lrint(graph.arc_step_in[arc] * factor));
+    }
   }
+  if (network.has_types()) merge_states(rounded);
   return rounded;
 }
 

@@ -25,7 +25,9 @@ Table candidate_columns(const Network& network, std::span<const SetRanking> sets
   Table table;
   table.add("seed", Texts{set_names, names_of(*set_names, rows, &Row::set).positions});
   table.add("rank", rows, &Row::rank);
-  table.add("node", names_of(network.node_names, rows, [](const Row& row) { return row.candidate->node; }));
+  table.add_nodes(network, names_of(network.node_names, rows, [](const Row& row) {
+                             return row.candidate->node;
+                           }).positions);
   table.add("score", rows, [](const Row& row) { return row.candidate->score; });
   table.add("p", rows, [](const Row& row) { return row.candidate->p; });
   table.add("q", rows, [](const Row& row) { return row.candidate->q; });
@@ -62,7 +64,11 @@ ResultTable rank_table(const RankResult& result, std::span<const SetRanking> set
   std::vector<Row> rows;
   for (std::uint32_t set = 0; set < sets.size(); ++set) {
     std::uint32_t rank = 0;
-    for (const Candidate& candidate : sets[set].candidates) rows.push_back({set, ++rank, &candidate});
+    for (const Candidate& candidate : sets[set].candidates) {
+      if (rank > 0 && network.type_of(candidate.node) != network.type_of(rows.back().candidate->node))
+        rank = 0;
+      rows.push_back({set, ++rank, &candidate});
+    }
   }
   ResultTable table{"candidates", candidate_columns(network, sets, rows)};
   table.rows.add("degree", rows, [&](const Row& row) { return network.degree(row.candidate->node); });
@@ -70,6 +76,9 @@ ResultTable rank_table(const RankResult& result, std::span<const SetRanking> set
                  names_of(network.node_names, rows, [](const Row& row) { return row.candidate->best_seed; }));
   table.rows.add("best_layer", names_of(network.layer_names, rows,
                                         [](const Row& row) { return row.candidate->best_layer; }));
+  // Across types, a user wants to tell the links that are known from those that are foreseen.
+  if (network.has_types())
+    table.rows.add("is_linked", rows, [](const Row& row) { return row.candidate->is_linked; });
   table.rows.add("set_p", rows, [&](const Row& row) { return sets[row.set].set_p; })
       .except_in({Format::json});
   return table;
@@ -90,7 +99,8 @@ ResultTable explanation_table(const RankResult& result) {
       for (const auto& part : why.seeds) reasons.push_back({"seed", part.source, kNone, kNone, part.share});
       for (const auto& part : why.layers) reasons.push_back({"layer", kNone, kNone, part.source, part.share});
       for (const auto& path : why.paths)
-        reasons.push_back({"path", path.seed, path.via.value_or(kNone), path.layer, path.share});
+        reasons.push_back(
+            {path.is_chain ? "chain" : "path", path.seed, path.via.value_or(kNone), path.layer, path.share});
       if (why.seeds.empty())
         reasons.push_back({"distant", one.candidate.best_seed, kNone, one.candidate.best_layer, {}});
       rows.resize(reasons.size(), {set, one.rank, &one.candidate});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <utility>
 
 namespace stratawalk::ranking {
@@ -130,6 +131,12 @@ double upper_tail(Draws draws, Groups groups, u32 sum) {
   constexpr u64 kTrivialWork = 128, kMostWork = 4096;
   constexpr double kOfInterest = 0.05;
   if (sum == 0) return 1;
+  if (groups.size() == 1 && groups[0].count == 1) {
+    const Draw& draw = draws[groups[0].bin];
+    const u32 least = std::min(divide_up(sum, groups[0].weight), draw.top + 1);
+    return std::clamp(std::accumulate(&draw.chance[0] + least, &draw.chance[0] + draw.top + 1, 0.0), kLeastP,
+                      1.0);
+  }
   u64 work = 0;
   for (const SeedGroup& group : groups) work += draws[group.bin].top > 0 ? u64{group.count} * sum : 0;
   double p = work <= kTrivialWork ? 0 : saddlepoint_tail(draws, groups, sum);

@@ -55,6 +55,11 @@ class PageData {
       degrees.push_back(network_.degree(node));
     }
     text += fmt::format(",\n\"nodes\":{},\n\"degrees\":[{}]", json_strings(names), fmt::join(degrees, ","));
+    if (!network_.has_types()) return;
+    std::vector<u32> types(nodes_.size());
+    std::ranges::transform(nodes_, types.begin(), [&](NodeId node) { return network_.node_type[node]; });
+    text += fmt::format(R"(,"typeNames":{},"types":[{}])", json_strings(network_.type_names),
+                        fmt::join(types, ","));
   }
 
   /// For each node, a list for each layer: the layer, then the gaps to its later neighbours.
@@ -84,12 +89,18 @@ class PageData {
     }
     RunOptions run;
     run.threads = threads_;
-    const EnrichResult result = enrich(communities, sets, background_of(network_), {.top = kSetsShown}, run);
+    const EnrichResult result =
+        enrich(communities, sets, background_of(network_, sets), {.top = kSetsShown}, run);
 
     // A set's members are given once, as far as any community shares them.
     std::vector<u32> page_number;
-    for (const std::string& name : result.background)
-      page_number.push_back(number_[*network_.find_node(name)]);
+    for (const std::string& name : result.background) {
+      // Of the nodes that have this name in several types, one that is on the page.
+      NodeId node = *network_.find_node(name);
+      while (number_[node] == kAbsent && node + 1 < number_.size() && network_.node_names[node + 1] == name)
+        ++node;
+      page_number.push_back(number_[node]);
+    }
     std::vector<std::vector<u32>> members;
     std::vector<std::string> names;
     std::vector<u32> sizes;
@@ -114,6 +125,13 @@ class PageData {
       objects.push_back(fmt::format(R"({{"name":{},"size":{},"members":[{}]}})", json_string(names[at]),
                                     sizes[at], fmt::join(members[at], ",")));
     }
+    std::vector<u32> untested;
+    for (u32 at = 0; at < nodes_.size(); ++at) {
+      if (!std::ranges::binary_search(result.background, network_.node_names[nodes_[at]]))
+        untested.push_back(at);
+    }
+    text += fmt::format(R"(,"background":{},"untested":[{}])", result.background.size(),
+                        fmt::join(untested, ","));
     text += fmt::format(",\n\"setsTested\":{},\"sets\":[{}]", result.sets.size(), fmt::join(objects, ","));
     return lists;
   }

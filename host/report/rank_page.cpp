@@ -7,20 +7,25 @@
 namespace stratawalk {
 namespace {
 
-std::string candidate_object(const Network& network, const Candidate& candidate, const Explanation& why) {
+std::string candidate_object(const Network& network, const ExplainedCandidate& explained) {
+  const Candidate& candidate = explained.candidate;
+  const Explanation& why = explained.explanation;
   const auto name = [&](NodeId node) {
     return node == Candidate::kNone ? "null" : json_string(network.node_names[node]);
   };
   std::vector<std::string> paths;
   paths.reserve(why.paths.size());
   for (const Explanation::Path& path : why.paths) {
-    paths.push_back(fmt::format(R"({{"seed":{},"via":{},"layer":{},"share":{:.3g}}})", name(path.seed),
-                                name(path.via.value_or(Candidate::kNone)), path.layer, path.share));
+    paths.push_back(fmt::format(R"({{"seed":{},"via":{},"types":[{},{}],"layer":{},"share":{:.3g}{}}})",
+                                name(path.seed), name(path.via.value_or(Candidate::kNone)),
+                                network.type_of(path.seed), network.type_of(path.via.value_or(path.seed)),
+                                path.layer, path.share, path.is_chain ? R"(,"isChain":true)" : ""));
   }
   return fmt::format(
-      R"({{"score":{:.4g},"p":{:.3g},"q":{:.3g},"seed":{},"layer":{},"seedCount":{},"paths":[{}]}})",
-      candidate.score, candidate.p, candidate.q, name(candidate.best_seed),
-      static_cast<std::int32_t>(candidate.best_layer), why.seeds.size(), fmt::join(paths, ","));
+      R"({{"rank":{},"isLinked":{},"score":{:.4g},"p":{:.3g},"q":{:.3g},"seed":{},"layer":{},"seedCount":{},"paths":[{}]}})",
+      explained.rank, candidate.is_linked, candidate.score, candidate.p, candidate.q,
+      name(candidate.best_seed), static_cast<std::int32_t>(candidate.best_layer), why.seeds.size(),
+      fmt::join(paths, ","));
 }
 
 }  // namespace
@@ -33,10 +38,9 @@ std::string report_page(const RankResult& result, const ReportOptions& options) 
   for (const SetRanking& set : result.sets) {
     report::Entry entry{set.seeds.name, {}, ""};
     std::vector<std::string> objects;
-    for (const Explanation& why : explanations[entries.size()]) {
-      const Candidate& candidate = set.candidates[objects.size()];
-      entry.members.push_back(candidate.node);
-      objects.push_back(candidate_object(*result.network, candidate, why));
+    for (const ExplainedCandidate& one : explanations[entries.size()]) {
+      entry.members.push_back(one.candidate.node);
+      objects.push_back(candidate_object(*result.network, one));
     }
     entry.fields = fmt::format(
         R"(,"seedCount":{},"setP":{},"tested":{},"significant":{},"weights":[{:.3g}],"candidates":[{}])",

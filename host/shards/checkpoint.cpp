@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kHeading = "stratawalk checkpoint 1\n";  // The number is this layout's version.
 constexpr std::size_t kVersionAt = kHeading.size() - 2;
-constexpr char kBatch = 'B', kDraft = 'D', kNames = 'N';
+constexpr char kBatch = 'B', kDraft = 'D', kNames = 'N', kTypes = 'T';
 
 struct RecordHead {
   std::uint64_t size, checksum;
@@ -65,6 +65,16 @@ std::vector<Community> decode(std::string_view bytes) {
   return batch;
 }
 
+/// A line of the types' names, and then a byte for each node.
+void decode_types(std::string_view bytes, Network& nodes) {
+  const std::string_view line = take_bytes(bytes, bytes.find('\n'));
+  const std::vector<std::string_view> names = split(line, '\t');
+  nodes.type_names.assign(names.begin(), names.end());
+  nodes.node_type = std::vector<TypeId>(bytes.begin() + 1, bytes.end());
+  if (std::ranges::any_of(nodes.node_type, [&](TypeId type) { return type >= names.size(); }))
+    throw InputError("the checkpoint is damaged; delete it");
+}
+
 }  // namespace
 
 Checkpoint::Checkpoint(fs::path path, Use use) : path_(std::move(path)), use_(use) {
@@ -102,13 +112,19 @@ std::string Checkpoint::difference(const ScanIdentity& scan, const Shard& shard)
 
 void Checkpoint::go_on(const ScanIdentity& scan, const Shard& shard, const Network& network,
                        const LocalModel::Sink& sink) {
-  const bool has_names = part_ && !read(sink).empty();
+  const bool has_names = part_ && !read(sink).node_names.empty();
   cut_at(read_up_to_);
   if (!part_) {
     std::fwrite(kHeading.data(), 1, kHeading.size(), file_.get());
     write_record(part_text(scan, shard));
   }
-  if (!has_names) write_record(fmt::format("{}{}", kNames, fmt::join(network.node_names, "\n")));
+  if (has_names) return;
+  if (network.has_types()) {
+    std::string types = fmt::format("{}{}\n", kTypes, fmt::join(network.type_names, "\t"));
+    const SharedArray<char> bytes = network.node_type.as<char>();
+    write_record(types.append(bytes.data(), bytes.size()));
+  }
+  write_record(fmt::format("{}{}", kNames, fmt::join(network.node_names, "\n")));
 }
 
 void Checkpoint::note_draft(const fs::path& draft) {
@@ -131,20 +147,23 @@ void Checkpoint::remove() {
   ::unlink(path_.c_str());
 }
 
-std::vector<std::string> Checkpoint::read(const LocalModel::Sink& sink) {
+Network Checkpoint::read(const LocalModel::Sink& sink) {
   if (std::fseek(file_.get(), first_batch_, SEEK_SET) != 0) fail();
-  std::vector<std::string> names;
+  Network nodes;
   for (std::string record; read_record(record);) {
     const std::string_view body = std::string_view(record).substr(1);
     if (record[0] == kBatch) sink(decode(body));
     if (record[0] == kNames) {
       const std::vector<std::string_view> lines = split(body, '\n');
-      names.assign(lines.begin(), lines.end());
+      nodes.node_names.assign(lines.begin(), lines.end());
     }
+    if (record[0] == kTypes) decode_types(body, nodes);
     const bool names_draft = record[0] == kDraft && body.starts_with(".stratawalk-") && !contains(body, "/");
     if (names_draft && use_ == Use::write) ::unlink((path_.parent_path() / body).c_str());
   }
-  return names;
+  if (nodes.has_types() && !nodes.node_names.empty() && nodes.node_type.size() != nodes.node_names.size())
+    throw InputError("the checkpoint is damaged; delete it");
+  return nodes.node_names.empty() ? Network{} : nodes;
 }
 
 bool Checkpoint::read_record(std::string& record) {

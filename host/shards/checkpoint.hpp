@@ -11,8 +11,8 @@
 namespace stratawalk {
 
 /// The file is a heading with the layout's version, then records of a length, a CRC-32 and bytes. The first
-/// says which scan this is. Each later one is a batch of communities, the nodes' names, or the name of a
-/// run's unfinished output. A record that a kill or a crash tore is dropped, with all that follows it.
+/// says which scan this is. Each later one is a batch of communities, the nodes' names or types, or the name
+/// of a run's unfinished output. A record that a kill or a crash tore is dropped, with all that follows it.
 class Checkpoint {
  public:
   enum class Use { read, write };
@@ -26,8 +26,9 @@ class Checkpoint {
   const std::optional<std::pair<ScanIdentity, Shard>>& part() const { return part_; }
   /// For people: what shows that it holds another scan. Empty if nothing does.
   std::string difference(const ScanIdentity& scan, const Shard& shard) const;
-  /// Gives `sink` the batches that are kept, and returns the nodes' names, which 0.2.0 did not keep.
-  std::vector<std::string> read(const LocalModel::Sink& sink);
+  /// Gives `sink` the batches that are kept, and returns a network of only the nodes' names and types, which
+  /// 0.2.0 did not keep.
+  Network read(const LocalModel::Sink& sink);
   /// Reads it, and prepares to add more of this scan.
   void go_on(const ScanIdentity& scan, const Shard& shard, const Network& network,
              const LocalModel::Sink& sink);

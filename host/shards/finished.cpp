@@ -16,8 +16,7 @@ namespace {
 /// members, whose numbers in the checkpoint go to `numbers`.
 Network names_alone(Checkpoint& checkpoint, std::vector<NodeId>& numbers, std::size_t& unnamed) {
   std::map<NodeId, std::string> of_members;
-  Network network;
-  network.node_names = checkpoint.read([&](std::span<const Community> batch) {
+  Network network = checkpoint.read([&](std::span<const Community> batch) {
     for (const Community& community : batch) {
       const bool has_one_seed = std::ranges::count_if(community.members, &Member::is_seed) == 1;
       for (const Member& member : community.members) {

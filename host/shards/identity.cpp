@@ -43,9 +43,15 @@ struct NetworkChecksums {
 NetworkChecksums checksums(const Network& network) {
   Checksum unnamed, arrays;
   for (const std::string& name : network.node_names) unnamed.add(name);
+  for (const std::string& name : network.type_names) unnamed.add(name);
   Checksum named = unnamed;
   for (const std::string& name : network.layer_names) named.add(name);
-  for_each_array(network, [&](const char*, const auto& array) { arrays.add(array); });
+  // Stored checksums are of the first arrays alone, so later ones count only where they hold something.
+  constexpr int kArraysAlwaysSummed = 5;
+  int visited = 0;
+  for_each_array(network, [&](const char*, const auto& array) {
+    if (++visited <= kArraysAlwaysSummed || !array.empty()) arrays.add(array);
+  });
   unnamed.append(arrays);
   named.append(arrays);
   return {unnamed.text(network.edge_count()), named.text(network.edge_count())};

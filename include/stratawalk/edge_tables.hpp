@@ -21,6 +21,8 @@ struct EdgeTable {
   std::vector<std::string> layer_names;
   std::span<const LayerId> layers;  ///< Positions in `layer_names`. May be empty.
   bool directed = false;
+  bool undirected =
+      false;  ///< The order of an edge's ends means nothing, as in a library's undirected graph.
   bool lists_nodes = true;          ///< Whether a node stays even if all its edges are dropped.
   std::optional<std::string> text;  ///< In place of the columns: the whole table, as for an `Input`.
 };

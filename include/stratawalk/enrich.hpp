@@ -60,8 +60,9 @@ struct EnrichResult {
   }
 };
 
-/// The nodes with an edge: those that a community could have held.
-std::vector<std::string> background_of(const Network& network);
+/// The nodes with an edge: those that a community could have held. Where nodes have types, only those
+/// of the types that `sets` are made of, since drugs in the background would flatter any set of genes.
+std::vector<std::string> background_of(const Network& network, std::span<const NamedSet> sets = {});
 
 /// Tests every community against every set. Names outside the background count for neither.
 ///

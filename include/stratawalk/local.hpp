@@ -26,11 +26,12 @@ inline Choices<EdgeWeighting> choices_of(EdgeWeighting) {
 }
 
 /// `plcdm` is the paper's, where each of a node's layers counts the same. In `refined`, a layer counts by how
-/// much the node has there, so that one stray edge does not take a whole layer's share of the walk.
-enum class WalkModel { refined, plcdm };
+/// much the node has there, so that one stray edge does not take a whole layer's share of the walk. `rwr` is
+/// the classic walk with restart, whose moves go by the edges' weights alone.
+enum class WalkModel { refined, plcdm, rwr };
 
 inline Choices<WalkModel> choices_of(WalkModel) {
-  return {{"refined", WalkModel::refined}, {"plcdm", WalkModel::plcdm}};
+  return {{"refined", WalkModel::refined}, {"plcdm", WalkModel::plcdm}, {"rwr", WalkModel::rwr}};
 }
 
 struct ModelOptions {
@@ -38,6 +39,8 @@ struct ModelOptions {
   EdgeWeighting edge_weighting = EdgeWeighting::overlap;
   std::map<std::string, double> layer_weights = {};  ///< By name. Others weigh 1; 0 leaves a layer out.
   WalkModel model = WalkModel::refined;
+  double type_jump = 0.5;  ///< The chance that a move goes to another type, from a node that has both ways.
+  TypeShares type_restart = {};
 
   void check() const;
 };
@@ -99,7 +102,7 @@ struct Member {
   NodeId node;
   bool is_seed;
   float score;  ///< Its share of all visits.
-  float z;      ///< The score's standard score among all nodes with an edge.
+  float z;      ///< The score's standard score among all nodes of its type with an edge.
 
   bool operator==(const Member&) const = default;
 };

@@ -21,11 +21,14 @@ struct RankOptions {
   static constexpr std::uint32_t kUsualTop = 100, kAll = ~std::uint32_t{0};
 
   std::uint32_t top =
-      0;  ///< Rows for each set. 0: all of `candidates` if there are any, or else `kUsualTop`.
+      0;  ///< Rows for each set and type. 0: all of `candidates` if there are any, or else `kUsualTop`.
   /// By name. 0 leaves a layer out. Any other weight stops the learning of layers, and the rest then weigh 1.
   LayerWeights layer_weights = {};
   std::vector<NodeId> candidates = {};  ///< Only these are ranked, and q is over them. Empty: all nodes.
   std::vector<NodeId> explained = {};   ///< Nodes whose scores are taken apart, wherever they rank.
+  std::string type = {};                ///< Only nodes of this type are ranked. Empty: each type on its own.
+  TypeShares type_restart = {};
+  bool each = false;  ///< Whether every seed is a set of its own.
 
   void check() const;
 };
@@ -42,16 +45,18 @@ struct Candidate {
   static constexpr std::uint32_t kNone = ~std::uint32_t{0};
 
   NodeId node;
-  float score;  ///< The natural log of how much likelier it is to belong to the set than the average node.
+  float score;  ///< The natural log of how much likelier it is to belong to the set than its type's average.
   double p;     ///< The chance that random seeds of the same degrees are as near to it.
-  double q;     ///< Benjamini and Hochberg's, over the set's candidates.
-  NodeId best_seed;    ///< The seed that gave most; `kNone` if none is within four steps.
-  LayerId best_layer;  ///< The layer that gave most, or `kNone`.
+  double q;     ///< Benjamini and Hochberg's, over the set's candidates of its type.
+  NodeId best_seed;        ///< The seed that gave most; `kNone` if none is within four steps.
+  LayerId best_layer;      ///< The layer that gave most, or `kNone`.
+  bool is_linked = false;  ///< Whether an edge joins it to a seed.
 
   bool operator==(const Candidate&) const = default;
 };
 
-/// Where the score that a node has from seeds within two steps comes from. Lists are by falling share.
+/// Where the score that a node has from seeds within two steps, or of other types, comes from. Lists are by
+/// falling share.
 struct Explanation {
   struct Part {
     std::uint32_t source;  ///< A node or a layer.
@@ -62,6 +67,7 @@ struct Explanation {
     std::optional<NodeId> via;
     LayerId layer;
     double share;
+    bool is_chain = false;  ///< More nodes lie between the seed and `via`, as they may between types.
   };
 
   std::vector<Part> seeds, layers;  ///< All that gave anything. Each list sums to 1.
@@ -80,7 +86,7 @@ struct SetRanking {
   std::vector<double> layer_weights;  ///< What each layer earned, or was given. They sum to 1.
   std::uint32_t tested = 0;           ///< Candidates, whether listed or not,
   std::uint32_t significant = 0;      ///< and those with q up to 0.05.
-  std::vector<Candidate> candidates;  ///< By falling score, then by name. No seed is among them.
+  std::vector<Candidate> candidates;  ///< By type, falling score and name. No seed is among them.
   std::vector<ExplainedCandidate> explained;
 };
 
@@ -95,19 +101,20 @@ struct RankResult {
   std::string verdict() const;
 };
 
-/// A plain list of seeds is one set. A set's result does not depend on the others. The network must outlive
-/// the result.
+/// A plain list of seeds is one set, unless some `stands_alone`. A set's result does not depend on the
+/// others. The network must outlive the result.
 RankResult rank(const Network& network, std::span<const SeedSet> sets, const RankOptions& options = {},
                 const RunOptions& run = {});
 
-/// For each set of a result, the explanations of its first `count` candidates.
-std::vector<std::vector<Explanation>> explain_first(const RankResult& result, std::size_t count,
-                                                    const RunOptions& run = {});
+/// For each set of a result, its first `count` candidates of each type, with their explanations.
+std::vector<std::vector<ExplainedCandidate>> explain_first(const RankResult& result, std::size_t count,
+                                                           const RunOptions& run = {});
 
 /// Only the scores: calls `sink(set's position, score of each node)` in order. Each set needs a seed with an
-/// edge. Nodes without an edge have minus infinity.
+/// edge. Nodes without an edge have minus infinity, and scores compare only within a type.
 void score_nodes(const Network& network, std::span<const SeedSet> sets, const LayerWeights& layer_weights,
-                 const RunOptions& run, const std::function<void(std::size_t, std::span<const float>)>& sink);
+                 const RunOptions& run, const std::function<void(std::size_t, std::span<const float>)>& sink,
+                 const TypeShares& type_shares = {});
 
 /// The chance that random genes of the same degrees are as close to each other as these seeds, from up to 999
 /// draws, and so at least 0.001. It needs two seeds with an edge.

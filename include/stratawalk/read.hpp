@@ -42,6 +42,12 @@ inline Choices<LostNames> choices_of(LostNames) {
   return {{"refuse", LostNames::refuse}, {"drop", LostNames::drop}, {"keep", LostNames::keep}};
 }
 
+/// The types of a layer's nodes, in the order of its columns. They are the same unless it is bipartite.
+struct LayerTypes {
+  std::string layer;  ///< Or a file, for all its layers.
+  std::string source, target;
+};
+
 struct ReadOptions {
   std::vector<ForFile<InputFormat>> formats = {};  ///< By default, told from the content and the extension.
   ColumnRoles columns = {};                        ///< Of the networks and the maps.
@@ -54,6 +60,11 @@ struct ReadOptions {
   int threads = 0;                               ///< 0: every core.
   std::vector<ForFile<LostNames>> lost_names = {};
   std::vector<std::string> set_files = {};  ///< That the run reads later, and that `columns` may be for.
+  /// The layers, or files, whose edges walks follow from source to target; or `all`.
+  std::vector<std::string> directed = {};
+  bool reverse = false;  ///< Turns those edges round.
+  /// Empty if nodes have no types. A layer that is left out gets the one type whose names it has.
+  std::vector<LayerTypes> layer_types = {};
 };
 
 /// The files that may be read with `path`: those in which muxViz keeps its names.
@@ -78,9 +89,10 @@ struct FileReport {
   std::string path;
   std::string format = {};
   std::vector<std::string> notes = {};  ///< How it was read: its header, the roles of its columns, and so on.
-  bool directed = false;                ///< The file declares directed edges; they were read as undirected.
+  bool directed = false;                ///< The file declares directed edges, or its headings imply them.
   std::vector<std::string> layers = {};
   Dropped dropped = {};  ///< Repeats are counted for the whole network only, since files may share a layer.
+  bool loses_direction = false;  ///< Some such edges were read as undirected.
 };
 
 inline constexpr std::size_t kMostLayersCompared = 32;
@@ -94,6 +106,8 @@ struct LayerReport {
   std::uint64_t own_nodes = 0;  ///< In no other layer.
   /// Its nodes in each layer. Empty where there are more than `kMostLayersCompared`.
   std::vector<std::uint64_t> shared_nodes = {};
+  bool directed = false;
+  std::vector<std::string> types = {};  ///< None, one, or those of its sources and its targets.
 };
 
 struct ReadReport {
@@ -105,7 +119,11 @@ struct ReadReport {
   Dropped dropped;
   std::optional<MapReport> map;
   std::vector<std::string> warnings;  ///< What the user should see even in a quiet run.
+  std::vector<std::pair<std::string, std::uint64_t>> nodes_by_type = {};
+  std::uint64_t repeated_names = 0;  ///< Nodes that have the name of a node of an earlier type.
 
+  /// Names the files whose direction is not used, and the remedy. Empty if there are none.
+  std::string advice_on_direction() const;
   /// Each layer's `largest_weight`.
   std::vector<double> largest_weights() const;
   /// One line, without its end.

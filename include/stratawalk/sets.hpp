@@ -17,8 +17,13 @@ struct NamedSet {
   std::vector<std::string> members;  ///< Distinct, in the file's order.
   std::vector<double> weights =
       {};  ///< Of seeds: one for each member, by absolute value. Empty if all are alike.
+  /// Whether it was given as a set, as in GMT, and so is no line of a list even if named after its one
+  /// member.
+  bool stands_alone = false;
 
-  bool operator==(const NamedSet&) const = default;
+  bool operator==(const NamedSet& other) const {
+    return name == other.name && members == other.members && weights == other.weights;
+  }
 };
 
 /// What sets are read for. It settles what a plain list is, and what sets without a name are called.

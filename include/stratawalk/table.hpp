@@ -75,6 +75,8 @@ struct Table {
   /// float may be optional.
   template <class Items, class ValueOf>
   Column& add(std::string name, const Items& items, const ValueOf& value_of);
+  /// Adds the column `node`, and `type` if the network has types. The network must outlive the table.
+  void add_nodes(const Network& network, std::vector<std::int32_t> nodes);
   /// Adds to a table of one row.
   template <class Value>
   Column& add_one(std::string name, const Value& value) {
@@ -155,13 +157,13 @@ template <class Sets, class MembersOf, class NodeOf>
 void ResultTable::add_members(const Network& of, const Sets& sets, const MembersOf& members_of,
                               const NodeOf& node_of) {
   network = &of;
-  Texts nodes = Texts::among(of.node_names);
+  std::vector<std::int32_t> nodes;
   for (const auto& set : sets) {
     for (const auto& member : std::invoke(members_of, set))
-      nodes.positions.push_back(static_cast<std::int32_t>(std::invoke(node_of, member)));
+      nodes.push_back(static_cast<std::int32_t>(std::invoke(node_of, member)));
     first_member.push_back(nodes.size());
   }
-  members.add("node", std::move(nodes));
+  members.add_nodes(of, std::move(nodes));
 }
 
 }  // namespace stratawalk

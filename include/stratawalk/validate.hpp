@@ -34,7 +34,8 @@ enum class Ranking { walk, degree, walk_without_layer, layer_degree, rank };
 struct Recovery {
   Ranking ranking = Ranking::walk;
   std::string layer;  ///< The one that is left out, or whose degree ranks; else empty.
-  /// The chance that a held-out seed ranks above a node outside the set, among nodes with an edge.
+  /// The chance that a held-out seed ranks above a node outside the set, among those of its type with an
+  /// edge.
   double auroc = 0;
   double auroc_error = 0;      ///< Its standard error over the seeds; in `Validation::mean`, over the sets.
   std::vector<double> recall;  ///< For each `top`, the share of held-out seeds among so many non-seeds.

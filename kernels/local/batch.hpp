@@ -14,6 +14,13 @@ struct Start {
   float share;  ///< Of all cascades, for exact scores.
 };
 
+/// A query that asks for a class of nodes gets only those, besides its seeds, and its totals are theirs. Each
+/// type is a class, and a steered model's sink is in none.
+constexpr u8 kNoClass = 0;
+SW_HD inline u8 class_of_type(u32 type) {
+  return static_cast<u8>(type + 1);
+}
+
 /// One community to find. Its ranges are in the batch's arrays.
 struct Query {
   u32 first_start, starts;
@@ -22,6 +29,7 @@ struct Query {
   u32 most_keys;   ///< The seeds, and as many other nodes as the cut may want.
   float floor;     ///< Other nodes need more than this share of all mass.
   u32 visit_bits;  ///< A walk's mass is its visits, with so many bits for a fraction.
+  u32 wanted_class = kNoClass;
 };
 
 /// The total mass of exact scores.
@@ -44,6 +52,7 @@ struct BatchView {
   const Query* queries;
   const Start* starts;
   const u32* seeds;
+  const u8* node_class = nullptr;  ///< The model's, if it is steered.
 };
 
 /// All that a walker's path depends on, besides its key and the transitions.
@@ -67,6 +76,7 @@ struct Plan {
   u32 scales = 0;         ///< The refined cut's values of γ, from the broadest. 0 for another cut.
   u32 core_scale = 0;     ///< Which of them is the core's. The first is the module's.
   bool wants_core = false;
+  bool keeps_connected = true;     ///< Whether the refined cut drops members with no path to a seed.
   bool nested = false;             ///< Whether to report every scale.
   std::vector<float> size_factor;  ///< |C|^-γ, by size and then by scale.
   Counting counting = Counting::best;
@@ -96,7 +106,7 @@ struct Level {
   float sharpness() const { return least_member_share - most_outsider_share; }
 };
 
-/// A query's sums over all nodes.
+/// A query's sums over all nodes, or over those of its class.
 struct Totals {
   u64 squares;  ///< Of the masses.
   u32 mass;

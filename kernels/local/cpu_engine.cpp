@@ -18,7 +18,7 @@ struct Walking {
 };
 
 struct alignas(64) Worker {
-  explicit Worker(const ModelView& model) : cutter(model) {}
+  Worker(const TieView& ties, u32 nodes) : cutter(ties, nodes) {}
 
   CpuCutter cutter;
   std::optional<Walking> walking;  ///< Exact scores need none of it.
@@ -47,7 +47,7 @@ class CpuEngine final : public PreparedEngine<CpuExecutor> {
 
   Answers answer(const Plan& plan, const Batch& batch) override {
     const auto size = static_cast<u32>(batch.queries.size());
-    const BatchView view{size, batch.queries.data(), batch.starts.data(), batch.seeds.data()};
+    const BatchView view{size, batch.queries.data(), batch.starts.data(), batch.seeds.data(), node_classes()};
     Answers answers{std::vector<u64>(batch.keys), std::vector<u32>(size), std::vector<u32>(size),
                     std::vector<Totals>(size), std::vector<Level>(plan.nested ? size * plan.scales : 0)};
     if (plan.exact) {
@@ -63,7 +63,7 @@ class CpuEngine final : public PreparedEngine<CpuExecutor> {
   int threads() const { return executor_.threads(); }
 
   Worker& worker(int index) {
-    if (!workers_[index]) workers_[index] = std::make_unique<Worker>(model());
+    if (!workers_[index]) workers_[index] = std::make_unique<Worker>(ties(), model().nodes);
     return *workers_[index];
   }
 
@@ -122,9 +122,11 @@ class CpuEngine final : public PreparedEngine<CpuExecutor> {
 
   void iterate(const Plan& plan, const BatchView& batch, std::span<const u32> queries, Answers& answers) {
     if (!matrix_ && !queries.empty()) {
-      const TieView& ties = model().ties;
-      matrix_.emplace(model(), in_arcs().view, neighbourly_order(model().nodes, ties.begin, ties.target),
-                      threads());
+      std::vector<u32> order = neighbourly_order(tied_nodes(), ties().begin, ties().target);
+      if (model().nodes > tied_nodes()) order.push_back(tied_nodes());
+      in_ = in_arcs();
+      matrix_.emplace(model(), in_.view, std::move(order), threads());
+      in_.values = {};  // The matrix goes on reading only where the rows begin.
     }
     constexpr std::size_t kWidth = PowerIteration::kWidth;
     const std::size_t groups = divide_up(queries.size(), kWidth);
@@ -148,6 +150,7 @@ class CpuEngine final : public PreparedEngine<CpuExecutor> {
 
   std::vector<std::unique_ptr<Worker>> workers_;
   std::optional<Owned<CpuExecutor, Transitions>> weighed_;
+  Owned<CpuExecutor, InArcs> in_{};
   std::optional<OrderedMatrix> matrix_;
   Chances chances_;
   u64 moves_ = 0, queries_ = 0;  ///< So far, with those chances.

@@ -29,7 +29,7 @@ class Engine {
   virtual Answers answer(const Plan& plan, const Batch& batch) = 0;
   /// Ends a scan, and gives back the scratch memory that was kept from batch to batch.
   virtual void finish() {}
-  /// ModelView::state_weight, on the host. It lasts as long as the engine.
+  /// How cascades start among a node's states, on the host. It lasts as long as the engine.
   virtual std::span<const float> state_weights() = 0;
   /// TieView::volume, on the host, once a plan with the refined cut has been prepared.
   virtual std::vector<u64> tie_volumes() = 0;

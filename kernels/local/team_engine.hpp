@@ -139,7 +139,7 @@ class TeamEngine final : public PreparedEngine<Device> {
     const auto queries = device().share(batch.queries);
     const auto starts = device().share(batch.starts);
     const auto seeds = device().share(batch.seeds);
-    const BatchView view{size, queries.data(), starts.data(), seeds.data()};
+    const BatchView view{size, queries.data(), starts.data(), seeds.data(), this->node_classes()};
     std::vector<u32> first_keys;
     first_keys.reserve(size);
     for (const Query& query : batch.queries) first_keys.push_back(query.first_key);
@@ -261,8 +261,7 @@ class TeamEngine final : public PreparedEngine<Device> {
   void refine(const Plan& plan, const BatchView& batch, u32 most_keys, const RankingView& ranking,
               Level* levels) {
     const auto size_factor = device().share(plan.size_factor);
-    const Scales scales{size_factor.data(), plan.scales, plan.core_scale, plan.wants_core, plan.nested};
-    RefineWork work{this->model().ties, scales, levels, batch, ranking, most_keys};
+    RefineWork work{this->ties(), Scales::of(plan, size_factor.data()), levels, batch, ranking, most_keys};
     const u32 teams = teams_for<RefineWork>(
         batch.size, 0,
         most_keys * (sizeof(Candidate) + 2 * sizeof(float)) + work.table_words() * sizeof(u32));

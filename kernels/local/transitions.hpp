@@ -1,4 +1,4 @@
-// Where a walk can go: all that walkers and the exact series know of a network. A builder, such as PLCDM's in
+// Where a walk can go: all that walkers and the exact series know of a network. A builder, such as those in
 // build/, makes it. Nothing here is symmetric: an arc need not have an opposite.
 #pragma once
 
@@ -57,11 +57,12 @@ struct InArcs {
   const float* chance;
 };
 
-/// A view, with the array that was made for it.
+/// A view, with the arrays that were made for it.
 template <class Executor, class View>
 struct Owned {
   typename Executor::template Array<float> values;
   View view;
+  typename Executor::template Array<u32> positions = {};
 };
 
 }  // namespace stratawalk

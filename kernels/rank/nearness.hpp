@@ -89,7 +89,7 @@ struct SumOverSeeds {
 struct CountByNearness {
   NearnessRows rows;
   const u32* nodes;
-  const u8* node_bin;
+  const u16* node_bin;
   u32 bins;
   u32* counts;
 

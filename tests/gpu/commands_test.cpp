@@ -33,6 +33,15 @@ TEST_F(GpuScans, GiveTheCpusBytesWhereNoCandidateIsNextToTheSeed) {
               testing::StartsWith("S/1\tsize=2 "));
 }
 
+TEST_F(GpuCommands, GiveTheCpusBytesWithDirectionAndTypes) {
+  space.shell(R"(awk 'NR > 1 && NR % 9 == 0 { print "D" NR % 7 "\t" $1 }' tiny.tsv >hits.tsv)");
+  for (const char* job :
+       {"scan --scale core", "scan --model rwr --cut zscore --reverse", "rank --seed D1 D2 G03"}) {
+    expect_cpu_bytes_from_gpu(
+        fmt::format("{} --directed tiny --bipartite hits=drug,gene tiny.tsv hits.tsv", job));
+  }
+}
+
 TEST_F(GpuScans, TwoEnginesOnOneGpuGiveTheCpusBytes) {
   expect_cpu_bytes_from_gpu(kJobs[0], "--gpus 0,0 --gpu-memory 1GB");
 }

@@ -93,15 +93,16 @@ class HostDevice : public CpuExecutor {
   HostLimits limits_;
 };
 
-void expect_cpu_results(HostLimits limits, EdgeWeighting weighting, double restart) {
-  const CheckCase sample(1000, limits.fast_words);
+void expect_cpu_results(HostLimits limits, EdgeWeighting weighting, double restart, bool has_kinds = false,
+                        WalkModel model = WalkModel::refined) {
+  const CheckCase sample(1000, limits.fast_words, has_kinds);
   LocalOptions options;
   options.cascades = 2;
   options.restart = restart;
   const EngineMaker make = [&](const Network& network, const ModelSettings& settings) {
     return std::make_unique<TeamEngine<HostDevice>>(network, settings, limits);
   };
-  expect_all_passed(compare_with_cpu(make, sample.network, {0.5, weighting, {{"hub", 0.3}}}, options,
+  expect_all_passed(compare_with_cpu(make, sample.network, {0.5, weighting, {{"hub", 0.3}}, model}, options,
                                      sample.sets, on_cpu()));
 }
 
@@ -115,6 +116,14 @@ TEST(TeamEngine, CountsOverflowInLaterRounds) {
 
 TEST(TeamEngine, SpillsToGlobalMemoryAndShrinksBatches) {
   expect_cpu_results({kCounterWords + 16, 1 << 14}, EdgeWeighting::overlap, 0.6);
+}
+
+TEST(TeamEngine, HeedsDirectionAndTypes) {
+  expect_cpu_results({kCounterWords + 1300, 1 << 19}, EdgeWeighting::overlap, 0.5, true);
+}
+
+TEST(TeamEngine, TakesTheClassicWalk) {
+  expect_cpu_results({kCounterWords + 100, 1 << 19}, EdgeWeighting::overlap, 0.4, false, WalkModel::rwr);
 }
 
 RunOptions on_gpu(u64 memory = 0) {

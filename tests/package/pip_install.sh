@@ -20,7 +20,7 @@ install_and_use() {
   [[ $(head -c 4 bin/stratawalk) == $'\x7fELF' ]]
   package=$(echo lib/python*/site-packages/stratawalk)
   ls "$package"/{py.typed,_core.pyi,_keywords.pyi} >/dev/null
-  if ldd bin/stratawalk "$package"/_core*.so | grep -E 'not found|lib(fmt|hwy|isal)' | grep -v "$environment"; then
+  if ldd bin/stratawalk "$package"/_core*.so | grep -E 'not found|lib(fmt|hwy|isal|yaml-cpp)' | grep -v "$environment"; then
     echo "those libraries should come with the wheel" >&2
     return 1
   fi

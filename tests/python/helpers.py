@@ -20,4 +20,4 @@ def assert_same_table(frame, text, separator=", "):
             np.testing.assert_allclose(frame[name].astype(float), column, rtol=1e-5, atol=tolerance)
         else:
             cells = frame[name].map(lambda cell: separator.join(cell) if isinstance(cell, list) else cell)
-            assert cells.fillna("").tolist() == column.astype(object).fillna("").tolist()
+            assert cells.astype(object).fillna("").tolist() == column.astype(object).fillna("").tolist()

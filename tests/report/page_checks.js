@@ -195,6 +195,13 @@ const CHECKS = {
     expect("its best seed is drawn", texts("#paths .path text").includes(seed));
   },
 
+  types({ genes, drugs }) {
+    const shapes = ["circle", "polygon"].map((shape) => all(`#network .node ${shape}`).length);
+    expect("a shape for each type", shapes, [genes, drugs]);
+    expect("both in the legend", ["gene", "drug"].every((type) => texts("#network text").includes(type)));
+    expect("the members' types", new Set(column("#members", 2)).size, 2);
+  },
+
   title({ title }) {
     expect("the title", one("h1").textContent, title);
   },

@@ -63,6 +63,14 @@ Network numbered_chain(int nodes) {
   return chain(std::move(names));
 }
 
+TEST_F(ReportPage, DrawsTypesAsShapes) {
+  space.write("ppi.tsv", "A\tB\nB\tC\nA\tC\n");
+  space.write("hits.tsv", "X\tA\nX\tB\nY\tB\n");
+  output_of(
+      "stratawalk local ppi.tsv hits.tsv --bipartite hits=drug,gene --seed X --cut none --report page.html");
+  check("types", {{"genes", 3}, {"drugs", 2}});
+}
+
 TEST_F(ReportPage, ShowsCandidatesWithTheirLayersAndPaths) {
   const json found = json::parse(output_of(
       "stratawalk generate multiplex --nodes 600 --layers 3 -o net.tsv --truth sets.gmt;"

@@ -11,6 +11,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "host/multixrank/config.hpp"
 #include "host/shards/checkpoint.hpp"
 #include "stratawalk/coexpress.hpp"
 #include "stratawalk/error.hpp"
@@ -142,6 +143,8 @@ const std::map<std::string_view, bool (*)(const std::string&)> kOtherParsers = {
                .read_compared(path, SetUse::communities, {std::vector<NamedSet>{{"x", {"p", "q"}}}})
                .found);
      }},
+    {"config",
+     [](const std::string& path) { return !multixrank::read_config(path, {}).multiplexes.empty(); }},
     {"expression", reads_expression},
     {"samples", reads_sample_sheet},
     {"checkpoint", reads_checkpoint}};

@@ -67,6 +67,7 @@ void run_complexes(ComplexFlags& flags) {
   ReportFile report(flags.report, flags.common, inputs);
   RunInputs read(flags.network, flags.common, console, flags.report.with_sets(flags.set_files()));
   Network& network = read.network;
+  if (network.is_directed()) console.warn("`complexes` does not use direction");
   if (!flags.genetic && flags.network.layers.empty()) {
     const std::size_t edges = network.edge_count();
     const std::vector<std::string> removed = remove_genetic_layers(network);

@@ -37,7 +37,7 @@ void run_enrich(EnrichFlags& flags) {
   ComparedSets sets = read.sets.read_compared(
       flags.found, SetUse::communities, {flags.sets.begin(), flags.sets.end()},
       flags.background.empty() ? std::nullopt : std::optional<SetSource>(flags.background));
-  if (read.sets.network != nullptr) sets.background = background_of(read.network);
+  if (read.sets.network != nullptr) sets.background = background_of(read.network, sets.reference);
 
   console.watch(flags.common.run);
   const EnrichResult result =

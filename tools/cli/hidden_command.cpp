@@ -48,6 +48,7 @@ void run_hidden(HiddenFlags& flags) {
   ReportFile report(flags.report, flags.common, inputs);
   const RunInputs read(flags.network, flags.common, console, flags.report.sets);
   const Network& network = read.network;
+  if (network.is_directed()) console.warn("`hidden` does not use direction");
   report.read_sets(read);
   RunOptions run = flags.common.run;
   console.watch(run);

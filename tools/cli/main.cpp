@@ -54,6 +54,7 @@ int run(int argc, char** argv) {
   cli::add_local(app);
   cli::add_scan(app);
   cli::add_rank(app);
+  cli::add_multixrank(app);
   cli::add_join(app);
   cli::add_doctor(app);
 

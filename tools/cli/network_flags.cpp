@@ -13,7 +13,10 @@ struct ReadingFlag {
   std::vector<std::string> NetworkFlags::*values;
   const char* type;
   const char* help;
+  const char* group = "Reading";
 };
+
+constexpr const char* kKindsGroup = "Direction and types";
 
 constexpr ReadingFlag kReadingFlags[] = {
     {"min-weight", &NetworkFlags::min_weights, "[FILE:]WEIGHT",
@@ -29,6 +32,12 @@ constexpr ReadingFlag kReadingFlags[] = {
      "What to do with a node such as NA or 1-Mar"},
     {"input-format", &NetworkFlags::formats, "[FILE:]FORMAT",
      "table, matrix, sif, pajek, mpx, mtx, gml or graphml"},
+    {"node-type", &NetworkFlags::node_types, "TYPE=LAYER,...",
+     "These layers join nodes of one type, as in gene=ppi,pathways", kKindsGroup},
+    {"bipartite", &NetworkFlags::bipartite, "LAYER=TYPE,TYPE",
+     "This layer joins two types, in its columns' order, as in targets=drug,gene", kKindsGroup},
+    {"directed", &NetworkFlags::directed, "LAYER,...|all",
+     "Walks follow these layers' edges from source to target", kKindsGroup},
 };
 
 // Splits `FILE:VALUE`, or `FILE=VALUE`, where FILE is one of the paths.
@@ -46,6 +55,34 @@ ForFile<std::string> split_file(const std::string& text, const std::vector<std::
   const std::size_t colon = text.find(':');
   if (value_has_equals || colon == std::string::npos || colon > text.find('=')) return {"", text};
   return {text.substr(0, colon), text.substr(colon + 1)};
+}
+
+std::vector<std::string> split_lists(const std::vector<std::string>& lists) {
+  std::vector<std::string> names;
+  for (const std::string& list : lists) {
+    for (std::string& name : CLI::detail::split(list, ',')) names.push_back(CLI::detail::trim(name));
+  }
+  return names;
+}
+
+std::vector<LayerTypes> layer_types_of(const NetworkFlags& flags) {
+  std::vector<LayerTypes> all;
+  for (const std::string& text : flags.node_types) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos || equals + 1 == text.size())
+      throw InputError(fmt::format("--node-type {}: give TYPE=LAYER,LAYER, such as gene=ppi,pathways", text));
+    const std::string type = CLI::detail::trim_copy(text.substr(0, equals));
+    for (const std::string& layer : split_lists({text.substr(equals + 1)}))
+      all.push_back({layer, type, type});
+  }
+  for (const std::string& text : flags.bipartite) {
+    const std::size_t equals = text.rfind('=');
+    const std::vector<std::string> types = split_lists({text.substr(equals + 1)});
+    if (equals == std::string::npos || types.size() != 2)
+      throw InputError(fmt::format("--bipartite {}: give LAYER=TYPE,TYPE, such as targets=drug,gene", text));
+    all.push_back({CLI::detail::trim_copy(text.substr(0, equals)), types[0], types[1]});
+  }
+  return all;
 }
 
 }  // namespace
@@ -71,9 +108,10 @@ ReadOptions NetworkFlags::options(int threads, const std::vector<std::string>& o
   options.threads = threads;
   options.set_files = others;
   std::erase(options.set_files, "");
-  for (const std::string& list : layers) {
-    for (std::string& name : CLI::detail::split(list, ',')) options.layers.push_back(CLI::detail::trim(name));
-  }
+  options.layers = split_lists(layers);
+  options.directed = split_lists(directed);
+  options.reverse = reverse;
+  options.layer_types = layer_types_of(*this);
   std::vector<std::string> files = inputs();
   files.insert(files.end(), others.begin(), others.end());
   options.columns = column_roles(columns, files);
@@ -127,8 +165,11 @@ void add_reading_flags(CLI::App& app, NetworkFlags& flags) {
         ->allow_extra_args(false)
         ->type_name(flag.type)
         ->default_str("")
-        ->group("Reading");
+        ->group(flag.group);
   }
+  app.add_flag("--reverse", flags.reverse,
+               "Turn the directed edges round, to find what is upstream, such as regulators")
+      ->group(kKindsGroup);
 }
 
 RunInputs::RunInputs(const NetworkFlags& flags, const CommonFlags& common, Console& console,
@@ -155,11 +196,19 @@ std::vector<SeedSet> RunInputs::seeds(const std::string& path, const SeedOptions
   MatchedSeeds matched = match_seeds(network, sets.read_seeds(path, options), path);
   if (!matched.note.empty()) sets.on_note(matched.note);
   if (!matched.warning.empty()) sets.on_warning(matched.warning);
+  warn_of_shared_names(matched.sets);
   return std::move(matched.sets);
 }
 
 SeedSet RunInputs::typed_seeds(const std::vector<std::string>& names, const SeedOptions& options) const {
-  return seed_set(network, sets.read_seeds(std::vector<NamedSet>{{"", names}}, options)[0].members);
+  SeedSet typed = seed_set(network, sets.read_seeds(std::vector<NamedSet>{{"", names}}, options)[0].members);
+  warn_of_shared_names({&typed, 1});
+  return typed;
+}
+
+void RunInputs::warn_of_shared_names(std::span<const SeedSet> seeds) const {
+  if (const std::string warning = shared_name_warning(network, seeds); !warning.empty())
+    sets.on_warning(warning);
 }
 
 std::vector<NamedSet> RunInputs::references(const std::vector<std::string>& paths) const {
@@ -174,6 +223,7 @@ RunRecord run_record(std::string command, const NetworkFlags& flags, const Commo
     const std::vector<std::string>& values = flags.*flag.values;
     if (!values.empty()) record.parameters.emplace_back(name, fmt::format("{}", fmt::join(values, "; ")));
   }
+  if (flags.reverse) record.parameters.emplace_back("reverse", true);
   return record;
 }
 

@@ -22,6 +22,10 @@ struct NetworkFlags {
   std::vector<std::string> maps;
   std::vector<std::string> formats;
   std::vector<std::string> lost_names;
+  std::vector<std::string> directed;
+  bool reverse = false;
+  std::vector<std::string> node_types;
+  std::vector<std::string> bipartite;
 
   /// Every file that is read.
   std::vector<std::string> inputs() const;
@@ -53,6 +57,9 @@ class RunInputs {
   ReadReport report;
   Network network;
   SetReader sets;
+
+ private:
+  void warn_of_shared_names(std::span<const SeedSet> seeds) const;
 };
 
 /// A record of the inputs, the reading options and the random seed, to which a command adds its own.

@@ -39,8 +39,8 @@ install(TARGETS stratawalk_cli RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR})
 if(TARGET stratawalk_cuda)
   install(TARGETS stratawalk_cuda LIBRARY DESTINATION stratawalk/lib)
 endif()
-install(RUNTIME_DEPENDENCY_SET needed PRE_INCLUDE_REGEXES "^lib(fmt|hwy|isal)[.]" PRE_EXCLUDE_REGEXES .
+install(RUNTIME_DEPENDENCY_SET needed PRE_INCLUDE_REGEXES "^lib(fmt|hwy|isal|yaml-cpp)[.]" PRE_EXCLUDE_REGEXES .
   LIBRARY DESTINATION stratawalk/lib)
-foreach(library fmt hwy isal)
+foreach(library fmt hwy isal yaml-cpp)
   install(FILES /usr/share/doc/lib${library}-dev/copyright DESTINATION stratawalk/lib RENAME ${library}.copyright OPTIONAL)
 endforeach()

@@ -56,6 +56,7 @@ FileEdges edges_of(const EdgeTable& table, const WeightRule& rule) {
   FileEdges file;
   file.names = table.node_names;
   file.report = {table.name, table.kind, {}, table.directed, {}, {}};
+  file.has_undirected_edges = table.undirected;
   file.has_weights = !table.weights.empty();
   for (const std::string& name : layer_names) file.layers.push_back({name, {}, {}});
   const bool weighted = file.has_weights && rule.needs_values();

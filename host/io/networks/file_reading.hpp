@@ -36,6 +36,10 @@ struct FileEdges {
   bool is_curated = false;         ///< A database wrote it, so `NA` is the gene of that name.
   std::vector<LayerEdges> layers;  ///< One without a name is the file's own. Filters may have emptied some.
   FileReport report;
+  /// The format says that edges have no direction, so the order of their ends means nothing: some of any
+  /// layer, or all of these.
+  bool has_undirected_edges = false;
+  std::set<std::string> undirected_layers;
   std::vector<std::string> warnings;
   bool has_weights = false;
   double largest_weight = -std::numeric_limits<double>::infinity();  ///< Before filters.

@@ -107,6 +107,7 @@ class GmlReader {
       key_ = word;
     } else if (depth_ == 1 && in_graph_ && key_ == "directed") {
       file_.result.report.directed = word == "1";
+      file_.result.has_undirected_edges = word == "0";
     } else if (depth_ == 2 && item_ != Item::none) {
       take_attribute(word);
     }

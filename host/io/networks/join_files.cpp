@@ -66,7 +66,8 @@ void check_overlap(const std::vector<FileEdges>& files, const Numbers& numbers,
   samples.resize(std::min(samples.size(), kMostSamples));
   throw InputError(
       fmt::format("these layers share no node name: {}; if they use different identifiers, join them "
-                  "with ‹map› FILE",
+                  "with ‹map› FILE; if they hold different types of node, such as genes and drugs, add the "
+                  "file that links them, with ‹bipartite› and ‹node_type›",
                   fmt::join(samples, ", ")));
 }
 

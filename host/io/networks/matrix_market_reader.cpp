@@ -42,6 +42,7 @@ class MatrixMarketReader {
                        "\"%%MatrixMarket matrix coordinate real symmetric\"");
     }
     file_.result.report.directed = symmetry_ != "symmetric";
+    file_.result.has_undirected_edges = symmetry_ == "symmetric";
   }
 
   void read_size() {

@@ -62,6 +62,7 @@ class MultinetReader {
       case Section::layers:
         for (const std::string_view field : fields.subspan(1)) {
           file_.result.report.directed |= equal_ignoring_case(field, "directed");
+          if (equal_ignoring_case(field, "undirected")) file_.result.undirected_layers.emplace(fields[0]);
         }
         return;
       case Section::edge_attributes:

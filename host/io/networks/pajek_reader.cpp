@@ -63,6 +63,7 @@ class PajekReader {
     section_ = section->second;
     infomap_ |= section_ >= Section::intra && section_ != Section::skipped;
     arcs_ = word.starts_with("arcs");
+    edges_ = word.starts_with("edges");
     cell_ = 0;
     if (section_ == Section::vertices) {
       read_counts(fields);
@@ -103,6 +104,7 @@ class PajekReader {
     // Drawing attributes, such as `c Blue`, may follow or stand in place of the weight.
     const bool weighted = !weight.empty() && (looks_numeric(weight) || weight.size() > 3);
     file_.result.report.directed |= arcs_;
+    file_.result.has_undirected_edges |= edges_;
     sink_.add_copy({node(source), node(target), weighted ? std::optional(weight) : std::nullopt, layer},
                    line_);
   }
@@ -153,7 +155,7 @@ class PajekReader {
   EdgeSink sink_;
   std::uint64_t line_ = 0;
   Section section_ = Section::none;
-  bool arcs_ = false;
+  bool arcs_ = false, edges_ = false;  // Links of Infomap's sections and of a matrix are neither.
   bool infomap_ = false;
   std::optional<std::uint64_t> size_;
   std::uint64_t first_mode_ = 0;

@@ -7,9 +7,11 @@
 #include <map>
 #include <numeric>
 
+#include "host/io/networks/direction.hpp"
 #include "host/io/networks/formats.hpp"
 #include "host/io/networks/join_files.hpp"
 #include "host/io/networks/lost_names.hpp"
+#include "host/io/networks/node_types.hpp"
 #include "host/io/networks/selection.hpp"
 #include "kernels/common/parallel.hpp"
 #include "stratawalk/read.hpp"
@@ -75,6 +77,10 @@ void append(LayerEdges& layer, LayerEdges more) {
   if (layer.edges.empty()) {
     layer = std::move(more);
     return;
+  }
+  if (layer.directed != more.directed) {
+    throw InputError(fmt::format(
+        "the layer {} is directed in one file and not in another; rename one of them", shown(layer.name)));
   }
   if (!more.weights.empty()) layer.weights.resize(layer.edges.size(), 1);
   layer.edges.insert(layer.edges.end(), more.edges.begin(), more.edges.end());
@@ -143,10 +149,15 @@ void count(const Network& network, ReadReport& report) {
     const std::uint32_t begin = network.state_arcs[state];
     const std::uint32_t end = network.state_arcs[state + 1];
     ++layer.nodes;
-    layer.edges += end - begin;
-    if (layer.weighted || network.arc_weight.empty()) continue;
-    layer.weighted = std::any_of(network.arc_weight.begin() + begin, network.arc_weight.begin() + end,
-                                 [](float weight) { return weight != 1; });
+    layer.directed = network.kind_of(network.state_layer[state]).directed;
+    // Each edge is counted at both ends, or if directed, twice at its source.
+    if (!layer.directed) layer.edges += end - begin;
+    if (!layer.directed && (layer.weighted || network.arc_weight.empty())) continue;
+    for (std::uint32_t arc = begin; arc < end; ++arc) {
+      if (network.flow(arc) == 0) continue;
+      layer.weighted |= network.flow(arc) != 1;
+      layer.edges += layer.directed ? 2 : 0;
+    }
   }
   for (LayerReport& layer : report.layers) layer.edges /= 2;
 }
@@ -180,12 +191,16 @@ ReadResult reading::build_network(std::vector<FileEdges> files, const std::vecto
   ReadResult result;
   std::vector<std::string> names = join_nodes(files, options, result);
   settle_lost_names(files, settings, names);
-  result.network = make_network(std::move(names), gather_layers(files, result.report), options.threads);
+  NodeTypes types = give_types(files, options.layer_types, names);
+  direct_layers(files, options);
+  result.network =
+      make_network(std::move(names), gather_layers(files, result.report), options.threads, std::move(types));
   if (result.network.edge_count() == 0) {
     throw InputError("the maps merge the two ends of every edge; check that their second column holds names");
   }
   count(result.network, result.report);
   count_shared_nodes(result.network, result.report.layers);
+  report_types(result.network, result.report);
   return result;
 }
 

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "host/core/first_names.hpp"
 #include "host/core/words.hpp"
 #include "host/io/text/byte_source.hpp"
 #include "host/io/write/fields.hpp"
@@ -45,7 +46,7 @@ std::string describe(const Dropped& dropped) {
 std::string describe(const FileReport& file) {
   std::string text = file.format;
   for (const std::string& note : file.notes) text += ", " + note;
-  return file.directed ? text + ", directed edges read as undirected" : text;
+  return file.loses_direction ? text + ", directed edges read as undirected" : text;
 }
 
 std::string describe(const MapReport& map) {
@@ -58,8 +59,24 @@ std::string describe(const MapReport& map) {
 }
 
 std::string totals(const ReadReport& report) {
-  return fmt::format("{}, {}, {}", counted(report.nodes, "node"), counted(report.edges, "edge"),
-                     counted(report.layers.size(), "layer"));
+  std::string nodes = counted(report.nodes, "node");
+  std::vector<std::string> types;
+  for (const auto& type : report.nodes_by_type)
+    types.push_back(fmt::format("{} {}", type.first, type.second));
+  if (report.repeated_names > 0)
+    types.push_back(fmt::format("{} named as in another type", report.repeated_names));
+  if (!types.empty()) nodes += fmt::format(" ({})", fmt::join(types, ", "));
+  const auto directed = std::ranges::count_if(report.layers, &LayerReport::directed);
+  return fmt::format("{}, {}, {}{}", nodes, counted(report.edges, "edge"),
+                     counted(report.layers.size(), "layer"),
+                     directed > 0 ? fmt::format(" ({} directed)", directed) : "");
+}
+
+std::string describe(const LayerReport& layer) {
+  std::string text = layer.weighted ? fmt::format("up to {:g}", layer.largest_weight) : "none";
+  if (!layer.types.empty())
+    text += fmt::format("; {}", fmt::join(layer.types, layer.directed ? " to " : " and "));
+  return layer.directed ? text + "; directed" : text;
 }
 
 std::string overlap_table(const std::vector<LayerReport>& layers, std::size_t width) {
@@ -94,6 +111,17 @@ std::vector<double> ReadReport::largest_weights() const {
   return largest;
 }
 
+std::string ReadReport::advice_on_direction() const {
+  constexpr std::size_t kMostNamed = 3;
+  std::vector<std::string_view> names;
+  for (const FileReport& file : files) {
+    if (file.loses_direction) names.emplace_back(file.layers.size() == 1 ? file.layers[0] : file.path);
+  }
+  if (names.empty()) return "";
+  return fmt::format("the direction of {} is not used; to have walks follow it, give ‹directed› {}",
+                     first_names(names, kMostNamed), names[0]);
+}
+
 std::string ReadReport::summary() const {
   // Files that were read alike are named together.
   std::vector<std::pair<std::string, std::vector<std::string>>> groups;
@@ -113,6 +141,7 @@ std::string ReadReport::summary() const {
   std::string line = fmt::format("read {} from {}", totals(*this), fmt::join(parts, ", "));
   if (map) line += "; " + describe(*map);
   if (const std::string lost = describe(dropped); !lost.empty()) line += "; dropped " + lost;
+  if (const std::string advice = advice_on_direction(); !advice.empty()) line += "; " + advice;
   return line;
 }
 
@@ -121,6 +150,7 @@ std::string ReadReport::text() const {
   if (isolated_nodes > 0) out += fmt::format("also {} without an edge\n", counted(isolated_nodes, "node"));
   if (const std::string lost = describe(dropped); !lost.empty()) out += fmt::format("dropped {}\n", lost);
   if (map) out += describe(*map) + '\n';
+  if (const std::string advice = advice_on_direction(); !advice.empty()) out += advice + '\n';
   for (const FileReport& file : files) {
     out += fmt::format("{}{}\n  {}\n", out.empty() ? "" : "\n", reading::display_name(file.path),
                        describe(file));
@@ -133,7 +163,7 @@ std::string ReadReport::text() const {
   out += fmt::format("\n{:<{}}  {:>9}  {:>10}  weights\n", "layer", width, "nodes", "edges");
   for (const LayerReport& layer : layers) {
     out += fmt::format("{:<{}}  {:>9}  {:>10}  {}\n", layer.name, width, layer.nodes, layer.edges,
-                       layer.weighted ? fmt::format("up to {:g}", layer.largest_weight) : "none");
+                       describe(layer));
   }
   return layers.size() > 1 ? out + overlap_table(layers, width) : out;
 }
@@ -152,8 +182,11 @@ std::string ReadReport::json(const RunRecord& record) const {
                                   {"weighted", layer.weighted},
                                   {"largest_weight", layer.largest_weight},
                                   {"own_nodes", layer.own_nodes},
-                                  {"shared_nodes", layer.shared_nodes}});
+                                  {"shared_nodes", layer.shared_nodes},
+                                  {"directed", layer.directed},
+                                  {"types", layer.types}});
   }
+  for (const auto& type : nodes_by_type) object["types"][type.first] = type.second;
   for (const FileReport& file : files) {
     object["files"].push_back({{"path", file.path},
                                {"format", file.format},

@@ -36,25 +36,15 @@ void name_own_layers(std::vector<FileEdges>& files) {
 }
 
 void keep_chosen_layers(std::vector<FileEdges>& files, const std::vector<std::string>& chosen) {
-  std::set<std::string> all;
-  std::set<std::string> found;
+  for (const std::string& name : chosen) require_layer(name, files, "‹layers›");
   for (FileEdges& file : files) {
     const std::size_t erased = std::erase_if(file.layers, [&](const LayerEdges& layer) {
-      all.insert(layer.name);
-      bool kept = false;
-      for (const std::string& name : chosen) {
-        if (name != layer.name && !names_file(name, file.report.path)) continue;
-        found.insert(name);
-        kept = true;
-      }
+      const bool kept = std::ranges::any_of(
+          chosen, [&](const std::string& name) { return names_layer(name, file, layer); });
       if (!kept) file.report.dropped.other_layers += layer.edges.size();
       return !kept;
     });
     if (erased > 0) file.prune_names();
-  }
-  for (const std::string& name : chosen) {
-    if (found.contains(name)) continue;
-    throw InputError(fmt::format("‹layers› names {}, but the layers are {}", shown(name), listed(all)));
   }
 }
 
@@ -105,8 +95,12 @@ std::string why_no_edges(const FileEdges& file, const FileSettings& settings) {
 }
 
 // Of the layers that a file names itself, --where may well be meant to remove some.
-void check_edges_remain(FileEdges& file, const FileSettings& settings) {
-  const auto is_bare = [](const LayerEdges& layer) {
+void check_edges_remain(FileEdges& file, const FileSettings& settings, const ReadOptions& options) {
+  const auto is_bare = [&](const LayerEdges& layer) {
+    // Between two types, an edge from a name to itself is no loop.
+    for (const LayerTypes& types : options.layer_types) {
+      if (types.source != types.target && names_layer(types.layer, file, layer)) return layer.edges.empty();
+    }
     return std::ranges::all_of(layer.edges, [](Edge edge) { return edge.source == edge.target; });
   };
   std::set<std::string> bare;
@@ -134,6 +128,21 @@ void note_settings(FileEdges& file, const FileSettings& settings) {
 }
 
 }  // namespace
+
+bool names_layer(const std::string& name, const FileEdges& file, const LayerEdges& layer) {
+  return name == layer.name || names_file(name, file.report.path);
+}
+
+void require_layer(const std::string& name, const std::vector<FileEdges>& files, std::string_view option) {
+  std::set<std::string> all;
+  for (const FileEdges& file : files) {
+    for (const LayerEdges& layer : file.layers) {
+      if (names_layer(name, file, layer)) return;
+      all.insert(layer.name);
+    }
+  }
+  throw InputError(fmt::format("{} names {}, but the layers are {}", option, shown(name), listed(all)));
+}
 
 std::vector<FileSettings> settings_of(const std::vector<std::string>& paths, const ReadOptions& options) {
   const auto check_files = [&](const auto& settings, std::string_view flag) {
@@ -179,7 +188,7 @@ void select_layers(std::vector<FileEdges>& files, const std::vector<FileSettings
   if (!filtered_out) check_filters_apply(files, options);
   if (!options.layers.empty()) keep_chosen_layers(files, options.layers);
   for (std::size_t i = 0; i < files.size(); ++i) {
-    check_edges_remain(files[i], settings[i]);
+    check_edges_remain(files[i], settings[i], options);
     note_settings(files[i], settings[i]);
   }
 }

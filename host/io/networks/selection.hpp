@@ -8,6 +8,11 @@
 
 namespace stratawalk::reading {
 
+/// Whether `name` is the layer's, or its file's.
+bool names_layer(const std::string& name, const FileEdges& file, const LayerEdges& layer);
+/// Refuses a name, given for `option`, that is no layer's and no file's.
+void require_layer(const std::string& name, const std::vector<FileEdges>& files, std::string_view option);
+
 /// Refuses a setting for a file that is not among `paths`.
 std::vector<FileSettings> settings_of(const std::vector<std::string>& paths, const ReadOptions& options);
 

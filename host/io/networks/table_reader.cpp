@@ -282,7 +282,8 @@ class TableReader {
                                  : layout_.has_dictionaries ? "NetworkX edge list"
                                                             : head_.format();
     file_.result.is_curated = head_.is_curated();
-    file_.result.report.directed = head_.declares_directed;
+    file_.result.report.directed =
+        head_.declares_directed || implies_direction(head_.header.fields, layout_.source, layout_.target);
     if (!head_.titles.empty()) file_.note(counted(head_.titles.size(), "title row") + " skipped");
     if (head_.row_names) file_.note("row names skipped");
     if (head_.header.fields.empty()) {

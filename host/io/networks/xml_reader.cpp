@@ -188,6 +188,7 @@ class XmlReader {
         directed = is_one_of(value, {"true", "1", "directed"});
     }
     file_.result.report.directed |= directed;
+    file_.result.has_undirected_edges |= !directed;
     return Element::edge;
   }
 

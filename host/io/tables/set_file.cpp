@@ -36,6 +36,7 @@ class SetFileReader {
     for (std::size_t column = 0; layout_.shape == Shape::marks && column < head_.column_count(); ++column)
       add_marked(column);
     file_.sets = groups_.take();
+    for (NamedSet& set : file_.sets) set.stands_alone = !is_list_;
     if (file_.sets.empty() && is_gmt_) {
       head_.input.fail(rows_[0].line,
                        "a GMT line has a name, a description and members, separated by tabs; add what "
@@ -69,6 +70,7 @@ class SetFileReader {
   }
 
   void add_listed(std::string_view name, std::uint64_t line) {
+    is_list_ = true;
     add(use_ == SetUse::seeds ? name : list_name_, name, line);
   }
 
@@ -200,6 +202,7 @@ class SetFileReader {
   std::size_t unnamed_ = 0;
   std::optional<double> weight_;  // Of the row that is being read.
   Groups groups_;
+  bool is_list_ = false;
   SetFile file_;
 };
 

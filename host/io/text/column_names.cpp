@@ -106,6 +106,18 @@ std::optional<ColumnPair> node_columns(Header header, bool any_twins) {
   return best;
 }
 
+bool implies_direction(Header header, std::size_t source, std::size_t target) {
+  // `source` and `from` are no evidence, since most programs head undirected edges so too.
+  constexpr std::string_view kActs =
+      "tf|tfs|tfname|tfgene|tfsymbol|tfid|*transcriptionfactor*|*regulator*|*ligand*|*kinase*|*enzyme*|*"
+      "sender*|"
+      "upstream*";
+  constexpr std::string_view kIsActedOn = "*target*|*receptor*|*substrate*|*receiver*|downstream*|gene*";
+  if (std::max(source, target) >= header.size()) return false;
+  return (matches(kActs, plain_word(header[source])) && matches(kIsActedOn, plain_word(header[target]))) ||
+         !find_headings(header, "isdirected|consensusdirection").empty();
+}
+
 bool names_nodes(std::string_view heading) {
   std::string word = plain_word(heading);
   for (const std::string_view end : split("source|target|bait|prey|regulator|ligand|receptor|query|array|hit|"

@@ -31,6 +31,8 @@ Columns find_headings(Header header, std::string_view patterns);
 /// The two columns whose headings say that they hold an edge's ends, such as `from` and `to`, or `Gene A` and
 /// `Gene B`. With `any_twins`, what they share need not be a word for nodes.
 std::optional<ColumnPair> node_columns(Header header, bool any_twins = false);
+/// Whether the headings say that the nodes of one column act on those of the other.
+bool implies_direction(Header header, std::size_t source, std::size_t target);
 /// Whether a heading has only words for nodes, as `Target gene` does.
 bool names_nodes(std::string_view heading);
 

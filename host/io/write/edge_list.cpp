@@ -29,7 +29,11 @@ void append_weight(std::string& text, float share, double largest) {
 class EdgeBatches {
  public:
   EdgeBatches(const Network& network, std::span<const double> largest_weights)
-      : network_(network), largest_weights_(largest_weights) {}
+      : network_(network),
+        largest_weights_(largest_weights),
+        is_weighted_(!network.arc_weight.empty() ||
+                     std::ranges::any_of(network.arc_flow, [](float flow) { return flow > 0 && flow < 1; })) {
+  }
 
   bool has_more() const { return node_ < network_.node_names.size(); }
 
@@ -41,11 +45,11 @@ class EdgeBatches {
     for (; has_more() && sources.size() < kEdgesInBatch; ++node_) {
       for (auto state = network_.node_states[node_]; state < network_.node_states[node_ + 1]; ++state) {
         for (auto arc = network_.state_arcs[state]; arc < network_.state_arcs[state + 1]; ++arc) {
-          if (network_.arc_target[arc] < node_) continue;
+          if (!network_.is_listed(node_, network_.state_layer[state], arc)) continue;
           sources.positions.push_back(node_);
           targets.positions.push_back(network_.arc_target[arc]);
           layers_.positions.push_back(network_.state_layer[state]);
-          shares_.push_back(network_.arc_weight.empty() ? 1 : network_.arc_weight[arc]);
+          shares_.push_back(network_.flow(arc));
         }
       }
     }
@@ -53,7 +57,7 @@ class EdgeBatches {
     table.rows.add("source", std::move(sources));
     table.rows.add("target", std::move(targets));
     // Where a node is named as a column is, only a third heading keeps the header from being an edge.
-    if (!network_.arc_weight.empty() || network_.find_node("source") || network_.find_node("target")) {
+    if (is_weighted_ || network_.find_node("source") || network_.find_node("target")) {
       table.rows.add("weight", shares_).print = [this](std::string& text, std::size_t row, Format) {
         append_weight(text, shares_[row],
                       largest_weights_.empty() ? 1 : largest_weights_[layers_.positions[row]]);
@@ -66,6 +70,7 @@ class EdgeBatches {
  private:
   const Network& network_;
   std::span<const double> largest_weights_;
+  bool is_weighted_;
   NodeId node_ = 0;
   Texts layers_;
   Column::Floats shares_;

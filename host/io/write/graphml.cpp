@@ -32,6 +32,8 @@ std::string heading(const ShownTable& shown, const RunRecord&) {
     for (const Column* column : std::span(*columns).subspan(1))
       out += key("node", column->name, type_of(*column));
   }
+  // NetworkX refuses a graph with both kinds of edge, so direction is an attribute.
+  if (shown.table.network->is_directed()) out += key("edge", "directed", "boolean");
   return out + key("edge", "layer", "string") + key("edge", "weight", "double") +
          "  <graph id=\"communities\" edgedefault=\"undirected\">\n";
 }
@@ -66,14 +68,21 @@ void piece_of_graph(std::string& out, const ShownTable& shown, std::size_t row, 
   }
   std::ranges::sort(nodes);
   std::string layer;
-  for_each_edge_among(network, nodes, [&](NodeId source, std::uint32_t state, std::uint32_t arc) {
-    layer.clear();
-    append_text(layer, network.layer_names[network.state_layer[state]], kFormat);
+  const auto add_edge = [&](NodeId source, std::uint32_t arc, std::string_view more) {
     fmt::format_to(std::back_inserter(out),
                    FMT_COMPILE("    <edge id=\"e{0}\" source=\"c{1}n{2}\" target=\"c{1}n{3}\">"
-                               "<data key=\"layer\">{4}</data><data key=\"weight\">{5}</data></edge>\n"),
-                   ++before.edges, piece, source, network.arc_target[arc], layer,
-                   network.arc_weight.empty() ? 1.0F : network.arc_weight[arc]);
+                               "<data key=\"layer\">{4}</data><data key=\"weight\">{5}</data>{6}</edge>\n"),
+                   ++before.edges, piece, source, network.arc_target[arc], layer, network.flow(arc), more);
+  };
+  for_each_edge_among(network, nodes, [&](NodeId source, std::uint32_t state, std::uint32_t arc) {
+    constexpr std::string_view kDirected = "<data key=\"directed\">true</data>";
+    const LayerId in = network.state_layer[state];
+    layer.clear();
+    append_text(layer, network.layer_names[in], kFormat);
+    if (!network.kind_of(in).directed) return add_edge(source, arc, "");
+    const std::uint32_t back = network.arc_between(network.arc_target[arc], source, in);
+    if (network.flow(arc) > 0) add_edge(source, arc, kDirected);
+    if (network.flow(back) > 0) add_edge(network.arc_target[arc], back, kDirected);
   });
 }
 

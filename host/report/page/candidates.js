@@ -51,22 +51,23 @@ function drawPaths(candidate, weights) {
   const [seedX, viaX, bendX, endX] = [120, 270, 480, DRAWING_WIDTH - 120];
   const height = 10 + PATH_ROW * paths.length;
   const colourOf = (layer) => weights.find((one) => one.layer === layer).colour;
-  const rows = paths.map(({ seed, via, layer, share }, at) => {
+  const rows = paths.map(({ seed, via, types, isChain, layer, share }, at) => {
     const y = 24 + PATH_ROW * at;
     const middle = (bendX + endX) / 2;
     return svg(
       "g",
       { class: "path" },
+      isChain && line(seedX, y, viaX, y, { stroke: MUTED, "stroke-dasharray": "3 4" }),
       svg("path", {
-        d: `M${seedX} ${y}H${bendX}C${middle} ${y} ${middle} ${height / 2 + 4} ${endX} ${height / 2 + 4}`,
+        d: `M${isChain ? viaX : seedX} ${y}H${bendX}C${middle} ${y} ${middle} ${height / 2 + 4} ${endX} ${height / 2 + 4}`,
         fill: "none",
         stroke: colourOf(layer),
         "stroke-width": 1 + (5 * share) / paths[0].share,
         "stroke-opacity": 0.8,
       }),
-      disc(6, SEED, { cx: seedX, cy: y }),
+      nodeMark(types[0], 6, SEED, seedX, y),
       label(seedX - 11, y + 4, shortened(seed, 105), END),
-      via !== null && [disc(5, MEMBER, { cx: viaX, cy: y }), label(viaX, y - 8, shortened(via, 110), MIDDLE)],
+      via !== null && [nodeMark(types[1], 5, MEMBER, viaX, y), label(viaX, y - 8, shortened(via, 110), MIDDLE)],
       label(bendX, y - 7, `${layers.length > 1 ? `${shortened(layers[layer], 120, 11)}, ` : ""}${percent(share)}`, {
         ...END,
         fill: MUTED,
@@ -75,11 +76,12 @@ function drawPaths(candidate, weights) {
     );
   });
   const drawn = paths.reduce((sum, path) => sum + path.share, 0);
-  const note = `These are the heaviest paths, with ${percent(drawn)} of what it has from ${counted(candidate.seedCount, "seed")} within two steps.`;
+  const reach = paths.some((path) => path.isChain) ? ". A dashed line stands for several steps." : " within two steps.";
+  const note = `These are the heaviest paths, with ${percent(drawn)} of what it has from ${counted(candidate.seedCount, "seed")}${reach}`;
   return figure(
     { id: "paths", title, name, width: DRAWING_WIDTH, height, note },
     rows,
-    disc(9, MEMBER, { cx: endX, cy: height / 2 + 4 }),
+    nodeMark(candidate.type, 9, MEMBER, endX, height / 2 + 4),
     label(endX + 14, height / 2 + 8, shortened(name, 100), { "font-weight": "bold" }),
   );
 }
@@ -87,8 +89,8 @@ function drawPaths(candidate, weights) {
 function showCandidates(set) {
   const candidates = set.members.map((node, at) => ({
     ...set.candidates[at],
-    rank: at + 1,
     node,
+    type: result.types?.[node],
     name: nodes[node],
     degree: result.degrees[node],
   }));
@@ -96,7 +98,8 @@ function showCandidates(set) {
   const chanceOf = (value) => chance(-Math.log10(value));
   const columns = [
     { title: "Rank", value: (one) => one.rank, format: whole, risesFirst: true, width: 62 },
-    { title: "Node", value: (one) => one.name },
+    { title: "Node", value: (one) => one.name + (result.types && one.isLinked ? " (linked)" : "") },
+    TYPE_COLUMN,
     { title: "Score", value: (one) => one.score, format: fixed(2), width: 66 },
     { title: "p", value: (one) => one.p, format: chanceOf, risesFirst: true, width: 76 },
     { title: "q", value: (one) => one.q, format: chanceOf, risesFirst: true, width: 76 },
@@ -105,7 +108,7 @@ function showCandidates(set) {
     { title: "Best layer", value: (one) => layers[one.layer] },
   ];
   const paths = html("div");
-  const table = makeTable(columns, 12, choose);
+  const table = makeTable(columns.filter(Boolean), 12, choose);
   function choose(candidate) {
     table.choose(candidate);
     show(paths, drawPaths(candidate, weights));

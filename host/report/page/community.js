@@ -69,6 +69,7 @@ function tableCard(id, title, columns, rows, rowsInView, ...buttons) {
 function memberTable({ community, byImportance: members }) {
   const columns = [
     { title: "Node", value: (member) => member.name + (member.isSeed ? " (seed)" : "") },
+    TYPE_COLUMN,
     community.scores && { title: "Score", value: (member) => member.score, format: precise, width: 80 },
     { title: "Partners", value: (member) => member.partners, format: whole, width: 86 },
     { title: "Degree", value: (member) => member.degree, format: whole, width: 78 },

@@ -14,6 +14,9 @@ const LAYER_COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#
 const OTHER_LAYERS = "#9aa3ad";
 const ONLY_LAYER = "#6f7f92";
 
+/** The column of a table whose rows have a `type`, if nodes have types. */
+const TYPE_COLUMN = result.types && { title: "Type", value: (one) => result.typeNames[one.type], width: 80 };
+
 /** Pairs of members, by their positions, each with the layers that join it. */
 function pairsOf(members) {
   const position = new Map(members.map((node, at) => [node, at]));
@@ -52,8 +55,10 @@ function sharesOf(pairs) {
   return shares;
 }
 
+const untested = new Set(result.untested);
+
 function enrichmentOf(community, members) {
-  const tested = members.filter((member) => member.degree > 0).length;
+  const tested = members.filter((member) => !untested.has(member.node)).length;
   return community.enriched?.map(([at, logP, logQ]) => {
     const set = result.sets[at];
     const held = new Set(set.members);
@@ -64,7 +69,7 @@ function enrichmentOf(community, members) {
       shared,
       logP,
       logQ,
-      fold: (shared.length * result.nodeCount) / tested / set.size,
+      fold: (shared.length * result.background) / tested / set.size,
     };
   });
 }
@@ -75,6 +80,7 @@ function examine(community) {
     at,
     node,
     name: nodes[node],
+    type: result.types?.[node],
     degree: result.degrees[node],
     score: community.scores?.[at],
     partners: 0,

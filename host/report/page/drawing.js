@@ -100,22 +100,45 @@ function edgeMarks(points, pairs, shares) {
   return svg("g", { fill: "none" }, shares.filter(({ layer }) => counts[layer]).map(path));
 }
 
-const disc = (r, fill, attributes = {}) =>
-  svg("circle", {
-    r,
-    fill,
-    stroke: fill === MEMBER || fill === SEED ? "white" : INK,
-    "stroke-width": 0.8,
-    ...attributes,
-  });
+const outlineOf = (fill) => ({
+  fill,
+  stroke: fill === MEMBER || fill === SEED ? "white" : INK,
+  "stroke-width": 0.8,
+});
 
-function keysOf({ community, shares }, scale) {
+const disc = (r, fill, attributes = {}) => svg("circle", { r, ...outlineOf(fill), ...attributes });
+
+/** Corners, the turn of the first from straight up, and for a star, how far in every other one lies. */
+const POLYGONS = [[4, 0.125], [3, 0], [4, 0], [10, 0, 0.5], [6, 0], [3, 0.5], [5, 0], [8, 0, 0.45]];
+
+/** The type that the page has most of is drawn as circles, and each other as a shape of the same area. */
+const TYPES_BY_COUNT = range(result.typeNames?.length ?? 0)
+  .map((type) => [type, result.types.filter((own) => own === type).length])
+  .sort((one, other) => other[1] - one[1])
+  .map(([type]) => type);
+
+function nodeMark(type, radius, fill, cx = 0, cy = 0) {
+  const place = TYPES_BY_COUNT.indexOf(type);
+  if (place <= 0) return disc(radius, fill, { cx, cy });
+  const [corners, turn, inner = 1] = POLYGONS[(place - 1) % POLYGONS.length];
+  const outer = radius * Math.sqrt((2 * Math.PI) / (corners * inner * Math.sin((2 * Math.PI) / corners)));
+  const points = range(corners).map((at) => {
+    const [angle, reach] = [2 * Math.PI * (at / corners + turn), outer * (at % 2 ? inner : 1)];
+    return `${(cx + reach * Math.sin(angle)).toFixed(1)},${(cy - reach * Math.cos(angle)).toFixed(1)}`;
+  });
+  return svg("polygon", { points: points.join(" "), ...outlineOf(fill) });
+}
+
+function keysOf({ community, members, shares }, scale) {
   const stroke = (colour) => line(-8, 0, 8, 0, { stroke: colour, "stroke-width": 3 });
   const used = shares.filter((share) => share.edges > 0);
   const keys = used
     .slice(0, LAYER_COLOURS.length)
     .map((share) => ({ text: share.name, mark: stroke(share.colour) }));
   if (used.length > keys.length) keys.push({ text: "other layers", mark: stroke(OTHER_LAYERS) });
+  for (const type of TYPES_BY_COUNT.filter((one) => members.some((member) => member.type === one))) {
+    keys.push({ text: result.typeNames[type], mark: nodeMark(type, 5, MEMBER), markWidth: 12 });
+  }
   if (community.seeds) keys.push({ text: "seed", mark: disc(6, SEED), markWidth: 12 });
   if (community.parts?.length <= PART_COLOURS.length) {
     keys.push(
@@ -172,7 +195,7 @@ function drawCommunity(view) {
       node: svg(
         "g",
         { class: "node", mouseenter, mouseleave: () => focus(kept) },
-        disc(radius, nodeColour(view.community, member), { cx: x, cy: y }),
+        nodeMark(member.type, radius, nodeColour(view.community, member), x, y),
         tip(`${member.name}: ${facts}`),
       ),
       // A halo of its own, since not every editor honours paint-order.

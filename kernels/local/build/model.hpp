@@ -15,6 +15,9 @@ struct ModelSettings {
   double layer_change = 0;
   bool entropy = false;
   bool refined = false;  ///< WalkModel::refined, and not the paper's.
+  bool classic = false;  ///< WalkModel::rwr.
+  double type_jump = 0;
+  bool steered = false;  ///< Whether walks go by a SteeredModel.
   /// What `Engine::tables` gave for the same network and settings, if they were kept. Then nothing is built.
   Arrays built = {};
 };

@@ -84,10 +84,8 @@ HWY_NOINLINE void CopiedTies::open(const SerialTeam&, u32 count) {
   for (u32 rank = 0; rank < count; ++rank) ranks[Key::node(keys[rank])] = kUnranked;
 }
 
-CpuCutter::CpuCutter(const ModelView& model)
-    : among_{model.ties, nullptr, HostArray<u32>(model.nodes), {}, {}, {}},
-      offered_(model.nodes),
-      spare_(model.nodes) {
+CpuCutter::CpuCutter(const TieView& ties, u32 nodes)
+    : among_{ties, nullptr, HostArray<u32>(nodes), {}, {}, {}}, offered_(nodes), spare_(nodes) {
   std::fill(among_.rank_of.begin(), among_.rank_of.end(), kUnranked);
 }
 
@@ -103,14 +101,14 @@ void CpuCutter::cut(const Plan& plan, const BatchView& batch, u32 index, Totals 
     candidates_.resize(count);
     changes_.resize(2 * std::size_t{count});
     among_.keys = keys;
-    const Scales scales{plan.size_factor.data(), plan.scales, plan.core_scale, plan.wants_core, plan.nested};
+    const Scales scales = Scales::of(plan, plan.size_factor.data());
     count = HWY_DYNAMIC_DISPATCH(refine)(
         {among_.ties, scales, among_, candidates_.data(), changes_.data(), keys, count, query.seeds},
         plan.nested ? &answers.levels[index * plan.scales] : nullptr);
   }
   answers.begin[index] = query.first_key;
   answers.end[index] = query.first_key + count;
-  answers.totals[index] = totals;
+  answers.totals[index] = Candidates::totals_of(query, totals, counters_);
 }
 
 }  // namespace stratawalk

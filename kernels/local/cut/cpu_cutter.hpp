@@ -34,8 +34,8 @@ class CpuCutter {
   /// Offers the query's nodes, and returns their summed squares.
   using Offer = std::function<u64(const Candidates&)>;
 
-  /// The view must outlive it, and have its ties by the first refined cut.
-  explicit CpuCutter(const ModelView& model);
+  /// The view must outlive it, and be complete by the first refined cut.
+  CpuCutter(const TieView& ties, u32 nodes);
 
   /// `totals` lacks the squares.
   void cut(const Plan& plan, const BatchView& batch, u32 index, Totals totals, Answers& answers,

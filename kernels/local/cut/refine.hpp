@@ -36,6 +36,11 @@ struct Scales {
   u32 core;
   bool wants_core;
   bool report_all;
+  bool keeps_connected;
+
+  static Scales of(const Plan& plan, const float* size_factor) {
+    return {size_factor, plan.scales, plan.core_scale, plan.wants_core, plan.nested, plan.keeps_connected};
+  }
 };
 
 /// `Among` gives the ties among the candidates, as HashedTies does.
@@ -254,6 +259,7 @@ struct Refiner {
   template <class Team>
   SW_HD u32 keep_connected(const Team& team, u32 below) const {
     const u32 size = members_among(team, below);
+    if (!scales.keeps_connected) return size;
     team.each(count, [&](u32 rank) {
       candidates[rank].on_frontier = rank < seeds;
       candidates[rank].wave = rank < seeds ? 1 : 0;

@@ -11,6 +11,7 @@ struct SelectionCounters {
   u32 histogram[kDigits];
   u32 offered, taken, kept;
   u32 digit;
+  u32 mass_of_class;
 };
 
 /// Gathers the keys of the nodes that a query's cut may want.
@@ -20,19 +21,27 @@ struct Candidates {
   float floor;
   u64* keys;
   u32* count;
+  u32 wanted_class;
+  const u8* node_class;
+  u32* mass_of_class;
+
+  SW_HD bool is_wanted(u32 node) const {
+    return wanted_class == kNoClass || node_class[node] == wanted_class;
+  }
 
   /// Within a phase.
   template <class Team>
   SW_HD void offer(const Team& team, u32 node, float mass) const {
     const bool is_seed = seeds[seed_count == 1 ? 0 : first_at_least(seeds, 0, seed_count - 1, node)] == node;
-    if (is_seed || mass > floor) keys[team.add(count, 1U)] = Key::of(node, mass, is_seed);
+    if (is_seed || (mass > floor && is_wanted(node)))
+      keys[team.add(count, 1U)] = Key::of(node, mass, is_seed);
   }
 
-  /// The same for a walk's mass, whose square it returns.
+  /// The same for a walk's mass. It returns the square that this adds to the totals.
   template <class Team>
   SW_HD u64 offer_visits(const Team& team, u32 node, u32 mass) const {
     offer(team, node, static_cast<float>(mass));
-    return u64{mass} * mass;
+    return count_in_class(team, node, mass) ? u64{mass} * mass : 0;
   }
 
   /// The same for an exact score. It keeps 19 bits, so that rounding seldom parts nodes that are equal.
@@ -42,16 +51,37 @@ struct Candidates {
     const auto mass = bits_as<float>((bits_as<u32>(score * static_cast<float>(kExactMass)) + 16) & ~31U);
     offer(team, node, mass);
     const auto whole = static_cast<u64>(static_cast<i64>(mass));
-    return whole * whole;
+    const u32 rounded = static_cast<u32>(whole) + (mass - static_cast<float>(whole) >= 0.5F ? 1 : 0);
+    return count_in_class(team, node, rounded) ? whole * whole : 0;
+  }
+
+  /// Once all nodes are offered.
+  SW_HD static Totals totals_of(const Query& query, Totals of_all, const SelectionCounters& counters) {
+    if (query.wanted_class != kNoClass) of_all.mass = counters.mass_of_class;
+    return of_all;
+  }
+
+ private:
+  template <class Team>
+  SW_HD bool count_in_class(const Team& team, u32 node, u32 mass) const {
+    if (wanted_class == kNoClass) return true;
+    if (is_wanted(node)) team.add(mass_of_class, mass);
+    return is_wanted(node);
   }
 };
 
 template <class Team>
 SW_HD Candidates open_candidates(const Team& team, const BatchView& batch, const Query& query, u32 total_mass,
                                  u64* keys, SelectionCounters& counters) {
-  team.once([&] { counters.offered = counters.taken = 0; });
-  return {batch.seeds + query.first_seed, query.seeds, query.floor * static_cast<float>(total_mass), keys,
-          &counters.offered};
+  team.once([&] { counters.offered = counters.taken = counters.mass_of_class = 0; });
+  return {batch.seeds + query.first_seed,
+          query.seeds,
+          query.floor * static_cast<float>(total_mass),
+          keys,
+          &counters.offered,
+          query.wanted_class,
+          batch.node_class,
+          &counters.mass_of_class};
 }
 
 /// Writes the `wanted` smallest of the offered keys to `best`, in any order, and returns how many there are.

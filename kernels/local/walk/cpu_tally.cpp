@@ -56,6 +56,10 @@ HWY_FLATTEN u64 drain_tally(Tally& tally, u32* masses, const Candidates& candida
     squares += candidates.offer_visits(SerialTeam{}, seed, std::exchange(visits[seed], 0));
   }
   for (std::size_t at = 0; at < count; ++at) masses[at] = std::exchange(visits[reached[at]], 0);
+  for (std::size_t at = 0; at < count && candidates.wanted_class != kNoClass; ++at) {
+    masses[at] = candidates.is_wanted(reached[at]) ? masses[at] : 0;
+    *candidates.mass_of_class += masses[at];
+  }
   for (std::size_t at = 0; at < count; ++at) squares += u64{masses[at]} * masses[at];
   // Masses a little apart may be the same float, which ranks them by node.
   const u32 bound = least_wanted(masses, count, wanted - candidates.seed_count);
@@ -66,7 +70,8 @@ HWY_FLATTEN u64 drain_tally(Tally& tally, u32* masses, const Candidates& candida
     const u32 mass = masses[kept] = masses[at];
     kept += mass >= least ? 1 : 0;
   }
-  for (u32 at = 0; at < kept; ++at) candidates.offer_visits(SerialTeam{}, reached[at], masses[at]);
+  for (u32 at = 0; at < kept; ++at)
+    candidates.offer(SerialTeam{}, reached[at], static_cast<float>(masses[at]));
   return squares;
 }
 

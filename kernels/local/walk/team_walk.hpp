@@ -149,7 +149,7 @@ struct RankingView {
     const u32 count = select_best(team, offered, spare, query.most_keys, keys + query.first_key, counters);
     team.once([&] {
       end[index] = query.first_key + count;
-      totals[index] = summed;
+      totals[index] = Candidates::totals_of(query, summed, counters);
     });
   }
 };

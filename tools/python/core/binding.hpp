@@ -117,6 +117,7 @@ void bind_sets(nb::module_& module);
 void bind_network(nb::module_& module);
 void bind_local(nb::module_& module);
 void bind_rank(nb::module_& module);
+void bind_multixrank(nb::module_& module);
 void bind_detection(nb::module_& module);
 void bind_scores(nb::module_& module);
 void bind_makers(nb::module_& module);

@@ -66,6 +66,8 @@ void bind_seeds(nb::module_& module) {
                      return std::ranges::any_of(self.sets,
                                                 [](const SeedSet& set) { return set.weights.size() > 1; });
                    })
+      .def("shared_name_warning",
+           [](const Seeds& self, const Network& network) { return shared_name_warning(network, self.sets); })
       .def("shard",
            [](const Seeds& self, std::string_view shard) {
              const std::span<const SeedSet> own = Shard::parse(shard).of(self.sets);

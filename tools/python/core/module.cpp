@@ -94,6 +94,7 @@ NB_MODULE(_core, module) {
   bind_network(module);
   bind_local(module);
   bind_rank(module);
+  bind_multixrank(module);
   bind_detection(module);
   bind_scores(module);
   bind_makers(module);

@@ -13,6 +13,18 @@ std::span<const Value> span_of(const ArrayOf<Value>& column) {
   return {column.data(), column.size()};
 }
 
+/// A flag for each arc: whether a list of the edges has it.
+nb::bytes listed_arcs(const Network& network) {
+  std::string flags(network.arc_target.size(), '\0');
+  for (NodeId node = 0; node < network.node_names.size(); ++node) {
+    for (auto state = network.node_states[node]; state < network.node_states[node + 1]; ++state) {
+      for (auto arc = network.state_arcs[state]; arc < network.state_arcs[state + 1]; ++arc)
+        flags[arc] = network.is_listed(node, network.state_layer[state], arc) ? 1 : 0;
+    }
+  }
+  return nb::bytes(flags.data(), flags.size());
+}
+
 void bind_read_options(nb::module_& module) {
   using Text = const std::string&;
   nb::class_<ReadOptions>(module, "ReadSettings")
@@ -20,6 +32,12 @@ void bind_read_options(nb::module_& module) {
       .def_rw("layers", &ReadOptions::layers)
       .def_rw("maps", &ReadOptions::maps)
       .def_rw("threads", &ReadOptions::threads)
+      .def_rw("directed", &ReadOptions::directed)
+      .def_rw("reverse", &ReadOptions::reverse)
+      .def("add_types",
+           [](ReadOptions& self, Text layer, Text source, Text target) {
+             self.layer_types.push_back({layer, source, target});
+           })
       .def("add_min_weight",
            [](ReadOptions& self, Text file, double least) {
              self.min_weights.push_back({file, least});
@@ -53,6 +71,7 @@ void bind_tables(nb::module_& module) {
       .def_rw("node_names", &EdgeTable::node_names)
       .def_rw("layer_names", &EdgeTable::layer_names)
       .def_rw("directed", &EdgeTable::directed)
+      .def_rw("undirected", &EdgeTable::undirected)
       .def_rw("lists_nodes", &EdgeTable::lists_nodes)
       .def_rw("text", &EdgeTable::text)
       .def(
@@ -87,6 +106,8 @@ void bind_network(nb::module_& module) {
   nb::class_<Network> network(module, "Network");
   network.def_ro("node_names", &Network::node_names)
       .def_ro("layer_names", &Network::layer_names)
+      .def_ro("type_names", &Network::type_names)
+      .def("listed_arcs", &listed_arcs)
       .def_prop_ro("edge_count", &Network::edge_count)
       .def_prop_ro("node_count", &Network::connected_node_count)
       .def("has_node",
@@ -96,6 +117,8 @@ void bind_network(nb::module_& module) {
   def_view<NodeId>(network, "state_arcs", &Network::state_arcs);
   def_view<NodeId>(network, "arc_target", &Network::arc_target);
   def_view<float>(network, "arc_weight", &Network::arc_weight);
+  def_view<float>(network, "arc_flow", &Network::arc_flow);
+  def_view<TypeId>(network, "node_type", &Network::node_type);
   def_pickle(network, arrays_of, network_of);
 
   nb::class_<ReadResult>(module, "Reading")
@@ -103,6 +126,8 @@ void bind_network(nb::module_& module) {
       .def_ro("names", &ReadResult::names)
       .def_prop_ro("text", [](const ReadResult& self) { return self.report.text(); })
       .def_prop_ro("warnings", [](const ReadResult& self) { return self.report.warnings; })
+      .def_prop_ro("advice_on_direction",
+                   [](const ReadResult& self) { return self.report.advice_on_direction(); })
       .def_prop_ro("largest_weights", [](const ReadResult& self) { return self.report.largest_weights(); });
   module.def("read_network", &read_network, Unlocked());
   module.def("read_tables", &read_tables, Unlocked());

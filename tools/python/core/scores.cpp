@@ -47,7 +47,9 @@ void bind_enrich(nb::module_& module) {
       .def_ro("warnings", &EnrichResult::warnings)
       .def("__len__", [](const EnrichResult& self) { return self.rows.size(); })
       .def("table", &enrichment_table, nb::keep_alive<0, 1>());
-  module.def("background_of", &background_of);
+  module.def("take_background", [](ComparedSets& sets, const Network& network) {
+    sets.background = background_of(network, sets.reference);
+  });
   module.def(
       "enrich",
       [](const ComparedSets& sets, const EnrichOptions& chosen, const Run& run) {

@@ -38,7 +38,8 @@ void bind_sets(nb::module_& module) {
   nb::class_<NamedSet>(module, "NamedSet")
       .def(nb::init<std::string, std::vector<std::string>>())
       .def_ro("name", &NamedSet::name)
-      .def_ro("members", &NamedSet::members);
+      .def_ro("members", &NamedSet::members)
+      .def_rw("stands_alone", &NamedSet::stands_alone);
   nb::enum_<SetUse>(module, "SetUse").value("found", SetUse::found).value("communities", SetUse::communities);
   def_options<SeedOptions>(module, "SeedOptions").def("used", [](const SeedOptions& self) {
     RunRecord record;
@@ -49,7 +50,7 @@ void bind_sets(nb::module_& module) {
       .value("warn", SeedOptions::WholeTests::warn)
       .value("refuse", SeedOptions::WholeTests::refuse)
       .value("accept", SeedOptions::WholeTests::accept);
-  nb::class_<ComparedSets>(module, "ComparedSets").def_rw("background", &ComparedSets::background);
+  nb::class_<ComparedSets>(module, "ComparedSets").def_ro("background", &ComparedSets::background);
   nb::class_<SetReader>(module, "SetReader")
       .def(
           "__init__",

@@ -11,6 +11,7 @@ from . import _core, generate
 from ._coexpress import Coexpression, coexpress
 from ._convert import from_igraph, from_networkx, from_pandas, from_scipy
 from ._core import InputError
+from ._multixrank import MultixrankResult, multixrank
 from ._network import Network, read
 from ._ranking import Ranking
 from ._results import (
@@ -36,6 +37,7 @@ __all__ = [
     "Evaluation",
     "HiddenCommunities",
     "InputError",
+    "MultixrankResult",
     "Network",
     "Ranking",
     "ScanReport",
@@ -51,6 +53,7 @@ __all__ = [
     "from_scipy",
     "generate",
     "join",
+    "multixrank",
     "read",
     "read_sets",
     "validate",

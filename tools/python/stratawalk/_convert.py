@@ -31,6 +31,7 @@ class Edges:
     layer_names: Sequence[object] = ()
     layers: ArrayLike = ()
     directed: bool = False
+    undirected: bool = False  # The order of an edge's ends means nothing.
     lists_nodes: bool = True
     text: str | None = None  # The whole table, where the engine must parse its cells.
     columns: str | None = None
@@ -40,7 +41,7 @@ class Edges:
 
         table = _core.EdgeTable()
         table.name, table.kind, table.text = name, self.kind, self.text
-        table.directed, table.lists_nodes = self.directed, self.lists_nodes
+        table.directed, table.undirected, table.lists_nodes = self.directed, self.undirected, self.lists_nodes
         table.node_names = [str(node) for node in self.nodes]
         table.layer_names = [str(layer) for layer in self.layer_names]
         try:
@@ -112,7 +113,7 @@ def from_pandas(
 
     Columns are found as in files, unless they are named here or by `columns`, as for `read`.
     `weight=False` and `layer=False` use none.
-    `options` are `min_weight`, `weights`, `layers`, `map`, `lost_names` and `threads`, as for `read`.
+    `options` are those of `read`, but for `where` and `input_format`.
     """
     import pandas as pd
 
@@ -185,7 +186,7 @@ def from_scipy(
 
     The matrix is SciPy's, NumPy's or a DataFrame. Its nodes are `names`, or else the DataFrame's labels,
     or else numbers from 0.
-    `options` are `min_weight`, `weights`, `layers`, `map`, `lost_names` and `threads`, as for `read`.
+    `options` are those of `read`, but for `where` and `input_format`.
     """
     import scipy.sparse
 
@@ -224,7 +225,7 @@ def from_networkx(
 
     `weight` and `layer` name edge attributes; by default those with usual names, and with False none. An edge
     without a weight weighs 1.
-    `options` are `min_weight`, `weights`, `layers`, `map`, `lost_names` and `threads`, as for `read`.
+    `options` are those of `read`, but for `where` and `input_format`.
     """
 
     def edges_of(one: networkx.Graph) -> Edges:
@@ -232,7 +233,14 @@ def from_networkx(
         edges = list(one.edges(data=True))
         present = set().union(*(data for _, _, data in edges))
         sources, targets = ([number[edge[end]] for edge in edges] for end in (0, 1))
-        found = Edges("NetworkX graph", list(one), sources, targets, directed=one.is_directed())
+        found = Edges(
+            "NetworkX graph",
+            list(one),
+            sources,
+            targets,
+            directed=one.is_directed(),
+            undirected=not one.is_directed(),
+        )
         if name := attribute("weight", weight, present):
             found.weights = [data.get(name, 1) for _, _, data in edges]
         if name := attribute("layer", layer, present):
@@ -251,14 +259,21 @@ def from_igraph(
     """A network from an igraph graph, or from a dict of those by layer. Nodes go by `name`, or by index.
 
     `weight` and `layer` name edge attributes; by default those with usual names, and with False none.
-    `options` are `min_weight`, `weights`, `layers`, `map`, `lost_names` and `threads`, as for `read`.
+    `options` are those of `read`, but for `where` and `input_format`.
     """
     import numpy as np
 
     def edges_of(one: igraph.Graph) -> Edges:
         nodes = one.vs["name"] if "name" in one.vertex_attributes() else range(one.vcount())
         ends = np.array(one.get_edgelist(), np.uint32).reshape(-1, 2)
-        found = Edges("igraph graph", nodes, ends[:, 0], ends[:, 1], directed=one.is_directed())
+        found = Edges(
+            "igraph graph",
+            nodes,
+            ends[:, 0],
+            ends[:, 1],
+            directed=one.is_directed(),
+            undirected=not one.is_directed(),
+        )
         if name := attribute("weight", weight, one.edge_attributes()):
             found.weights = one.es[name]
         if name := attribute("layer", layer, one.edge_attributes()):

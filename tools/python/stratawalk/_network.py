@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 
 class Network(NetworkData):
-    """An undirected network of one or more layers. It never changes.
+    """A network of one or more layers. It never changes.
 
     Make one with `read`, `from_pandas`, `from_scipy`, `from_networkx` or `from_igraph`.
     The model that `local` and `scan` need is built on first use and kept; threads take turns at it.
@@ -48,6 +48,8 @@ class Network(NetworkData):
     ) -> Network:
         for warning in reading.warnings:
             warn(warning)
+        if reading.advice_on_direction and all(name != "directed" for name, _ in parameters):
+            warn(f"{reading.advice_on_direction}; directed=False says that this is meant")
         origin = Origin(reading.text, inputs, parameters, reading.largest_weights, reading.names)
         return cls(reading.network, origin, labels)
 
@@ -171,6 +173,7 @@ class Network(NetworkData):
     @takes(_core.HiddenOptions, _core.RunOptions)
     def hidden(self, **options: Unpack[HiddenKeywords]) -> HiddenCommunities:
         """HirHide's strata of communities, and the levels inside each, on the sum of the layers."""
+        self._warn_of_direction("hidden")
         chosen = _core.HiddenOptions()
         with Job(options, chosen) as run:
             found = _core.find_hidden(self._engine, chosen, run)
@@ -194,6 +197,7 @@ class Network(NetworkData):
             genetic: Keeps layers of genetic interactions.
             columns: Where files or tables of sets have their genes and sets.
         """
+        self._warn_of_direction("complexes")
         chosen = _core.ComplexOptions()
         job = Job(options, chosen)
         network = self
@@ -216,6 +220,10 @@ class Network(NetworkData):
     def __reduce__(self) -> tuple[type[Network], tuple[object, ...]]:
         return Network, (self._engine, self._origin, self._labels)
 
+    def _warn_of_direction(self, call: str) -> None:
+        if len(self._engine.arc_flow):
+            warn(f"{call}() does not use direction")
+
     def _search(self, seeds: _core.Seeds, search: Search, record: Record) -> SeedCommunities:
         with self._model(search.model) as model, search.job as run:
             rows, report = model.scan(seeds, search.options, run)
@@ -227,7 +235,7 @@ class Network(NetworkData):
 def read(*paths: FilePath | Iterable[FilePath], **options: Unpack[ReadKeywords]) -> Network:
     """Reads files in any format that the command reads. Each is a layer, unless it names layers itself.
 
-    All but `layers`, `map` and `threads` take one value for all files, or a dict by file.
+    `min_weight`, `weights`, `lost_names`, `columns` and `input_format` take one value, or a dict by file.
 
     Options:
         min_weight: Drops lighter edges, on the file's own scale.
@@ -238,6 +246,10 @@ def read(*paths: FilePath | Iterable[FilePath], **options: Unpack[ReadKeywords])
         lost_names: refuse, drop or keep a node such as NA or 1-Mar that joins many gene symbols.
         columns: Roles in order, as `"source,target,-,layer"`, or by name, as `"weight=cor"`.
         input_format: Where it cannot be told from the content.
+        directed: The layers whose edges walks follow from source to target; True for all.
+        reverse: Turns those edges round, to find what is upstream.
+        node_type: The layers that join nodes of each type, as in `{"gene": ["ppi", "pathways"]}`.
+        bipartite: The types that a layer joins, in its columns' order, as in `{"targets": ("drug", "gene")}`.
         threads: 0 for every core.
     """
     settings, parameters = read_settings(options, ReadKeywords)

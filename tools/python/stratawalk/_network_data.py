@@ -71,6 +71,18 @@ class NetworkData:
         degrees.flags.writeable = False
         return degrees
 
+    @cached_property
+    def types(self) -> NDArray[Any] | None:
+        """The type of each of `nodes`, if they have types."""
+        import numpy as np
+
+        if not self._engine.type_names:
+            return None
+        types = np.empty(len(self._positions), object)
+        types[self._positions] = np.array(self._engine.type_names, object)[self._engine.node_type]
+        types.flags.writeable = False
+        return types
+
     @property
     def layers(self) -> list[str]:
         """The layers' names."""
@@ -99,14 +111,15 @@ class NetworkData:
         engine = self._engine
         arcs = np.diff(engine.state_arcs)
         source = np.repeat(np.repeat(np.arange(len(self.nodes)), np.diff(engine.node_states)), arcs)
-        once = source < engine.arc_target
+        once = np.frombuffer(engine.listed_arcs(), bool)
+        shares = engine.arc_flow if len(engine.arc_flow) else engine.arc_weight
         layer = np.repeat(engine.state_layer, arcs)[once]
         largest = np.array(self._origin.largest_weights or [1.0] * len(self.layers))
         return pd.DataFrame(
             {
                 "source": self._index.take(self._positions[source[once]]),
                 "target": self._index.take(self._positions[engine.arc_target[once]]),
-                "weight": largest[layer] * (engine.arc_weight[once] if len(engine.arc_weight) else 1),
+                "weight": largest[layer] * (shares[once] if len(shares) else 1),
                 "layer": pd.Index(self.layers).take(layer),
             }
         )

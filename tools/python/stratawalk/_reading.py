@@ -20,6 +20,10 @@ class SelectKeywords(TypedDict, total=False):
     layers: str | Iterable[str] | None
     map: Maps
     lost_names: str | Mapping[Any, str] | None
+    directed: bool | str | Iterable[str] | None
+    reverse: bool
+    node_type: Mapping[str, str | Iterable[str]] | None
+    bipartite: Mapping[str, Iterable[str]] | None
     threads: int
 
 
@@ -76,6 +80,21 @@ def add_filters(settings: _core.ReadSettings, where: Mapping[Any, object], file:
                 settings.add_filter(file, str(key), str(value))
 
 
+def add_types(settings: _core.ReadSettings, keyword: str, given: Mapping[str, Any]) -> None:
+    example = "{'gene': ['ppi']}" if keyword == "node_type" else "{'targets': ('drug', 'gene')}"
+    if not isinstance(given, Mapping):
+        raise TypeError(f"{keyword} takes a dict, as in {keyword}={example}")
+    for key, value in given.items():
+        names = [str(name) for name in listed(value)]
+        if keyword == "node_type":
+            for layer in names:
+                settings.add_types(layer, str(key), str(key))
+        elif len(names) == 2:
+            settings.add_types(str(key), *names)
+        else:
+            raise _core.InputError(f"bipartite needs two types for {key}, as in bipartite={example}")
+
+
 def read_settings(keywords: Mapping[str, Any], allowed: type) -> tuple[_core.ReadSettings, Parameters]:
     """The engine's settings, and what JSON output records of them."""
     settings = _core.ReadSettings()
@@ -101,6 +120,12 @@ def read_settings(keywords: Mapping[str, Any], allowed: type) -> tuple[_core.Rea
             settings.layers = [str(layer) for layer in listed(given)]
         elif name == "map":
             settings.maps = [existing(path) for path in listed(given)]
+        elif name == "directed":
+            settings.directed = ["all"] * given if isinstance(given, bool) else list(map(str, listed(given)))
+        elif name == "reverse":
+            settings.reverse = given
+        elif name in ("node_type", "bipartite"):
+            add_types(settings, name, given)
         elif name == "where":
             add_filters(settings, given)
         else:

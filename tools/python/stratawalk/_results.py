@@ -292,6 +292,11 @@ class Communities(Result, FoundSets, Generic[One]):
     def _table(self, rows: slice) -> pd.DataFrame:
         table = self._summary.take(self.community[rows]).reset_index(drop=True)
         table.insert(1, "node", self.network._index.take(self.nodes[rows]))
+        return self._with_types(table, rows)
+
+    def _with_types(self, table: pd.DataFrame, rows: slice) -> pd.DataFrame:
+        if self.network.types is not None:
+            table.insert(2, "type", self.network.types[self.nodes[rows]])
         return table
 
 
@@ -307,7 +312,7 @@ class SeedCommunity(Community):
 
     @property
     def z(self) -> NDArray[np.float32]:
-        """Each score's standard score among all nodes with an edge."""
+        """Each score's standard score among the nodes of its type that have an edge."""
         return self._among.z[self._rows]
 
     @property
@@ -381,7 +386,7 @@ class SeedCommunities(Communities[SeedCommunity]):
 
     @property
     def z(self) -> NDArray[np.float32]:
-        """Each row's standard score among all nodes with an edge."""
+        """Each row's standard score among the nodes of its type that have an edge."""
         return self._rows.z
 
     @property
@@ -408,7 +413,7 @@ class SeedCommunities(Communities[SeedCommunity]):
         import pandas as pd
 
         communities = self.community[rows]
-        return pd.DataFrame(
+        table = pd.DataFrame(
             {
                 "seed": self._seed_index.take(communities),
                 "node": self.network._index.take(self.nodes[rows]),
@@ -419,6 +424,7 @@ class SeedCommunities(Communities[SeedCommunity]):
                 **self._levels(communities),
             }
         )
+        return self._with_types(table, rows)
 
     @cached_property
     def _seed_index(self) -> pd.Index:

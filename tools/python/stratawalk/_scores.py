@@ -179,7 +179,7 @@ def enrich(
     if genes and not compared.background:
         raise _core.InputError("the background is empty; list its genes, or leave it out")
     if network and not genes:
-        compared.background = _core.background_of(network._engine)
+        _core.take_background(compared, network._engine)
     with job as run:
         tested = _core.enrich(compared, chosen, run)
     files = (given, sets, background if isinstance(background, str | os.PathLike) else None)

@@ -96,10 +96,11 @@ def each_seed(
     source, roles = weight_table(seeds, network) or (source_of(seeds, network), columns)
     sets = set_reader(network, [source], roles).read_seeds(source, options, whole_tests)
     if is_node(seeds, network) and not network._is_file(seeds):
-        return _core.seed_set(network._engine, sets[0].members)
-    matched, missing = _core.match_seeds(network._engine, sets, source_name(seeds, network))
-    if missing:
-        warn(missing)
+        matched, missing = _core.seed_set(network._engine, sets[0].members), ""
+    else:
+        matched, missing = _core.match_seeds(network._engine, sets, source_name(seeds, network))
+    for warning in filter(None, (missing, matched.shared_name_warning(network._engine))):
+        warn(warning)
     return matched
 
 

@@ -75,7 +75,9 @@ def without_gaps(nodes: Iterable[Any]) -> list[Any]:
 def named_set(name: object, members: Iterable[Hashable]) -> _core.NamedSet:
     if isinstance(members, str) or is_table(members):
         raise TypeError(f"the set {name} must be a collection of nodes, not {type(members).__name__}")
-    return _core.NamedSet(str(name), [str(member) for member in without_gaps(members)])
+    named = _core.NamedSet(str(name), [str(member) for member in without_gaps(members)])
+    named.stands_alone = True
+    return named
 
 
 def files_in(given: object) -> list[str]:
