@@ -13,6 +13,9 @@ figures() {
 stratawalk generate multiplex --nodes 100000 -o large.tsv --quiet
 awk 'NR > 1 && NR % 2000 == 0 { print $1 }' large.tsv >seeds.txt
 same_bytes scan large.tsv --seeds seeds.txt --restart 0.15 --gpu-memory 400MB
+awk 'NR > 1 && NR % 50 == 0 { print "D" NR % 5000 "\t" $1 }' large.tsv >hits.tsv
+same_bytes scan large.tsv hits.tsv --directed large --bipartite hits=drug,gene --seeds seeds.txt
+same_bytes rank large.tsv hits.tsv --directed large --bipartite hits=drug,gene --seeds seeds.txt
 
 if [[ -d $DATA/human ]]; then
   human=("$DATA"/human/{ppi,pathways,coexpression}.tsv.gz)

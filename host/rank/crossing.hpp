@@ -17,6 +17,7 @@ class Crossing {
 
   /// Of a node of the type.
   float score(NodeId node) const;
+  bool is_linked(NodeId node) const { return direct_[node] > 0; }
 
   /// Calls `visit(via, layer, amount)` for each last step into a node of the type. The amounts sum to its
   /// score.

@@ -61,19 +61,27 @@ class Ranker {
   const std::string& name_of(NodeId node) const { return graph_.network.node_names.at(node); }
 
   void choose_sets(std::span<const SeedSet> given) {
+    const auto leads_on = [&](NodeId seed) {
+      double strength = 0;
+      graph_.for_each_state(seed, [&](u32 state) { strength += graph_.strength_out[state]; });
+      return strength > 0;
+    };
+    const bool is_directed = graph_.network.is_directed();
+    const std::string_view edge = is_directed ? "an edge that leads out of it" : "an edge";
     std::vector<std::string_view> skipped;
     for (const SeedSet& set : given) {
-      if (sets_.emplace_back(graph_.usable(set)).nodes.empty()) {
+      if (std::ranges::none_of(sets_.emplace_back(graph_.usable(set)).nodes, leads_on)) {
         sets_.pop_back();
         skipped.emplace_back(set.name);
       }
     }
-    if (sets_.empty())
-      throw InputError("no seed has an edge in the layers that are used, so nothing can be ranked");
+    if (sets_.empty()) {
+      throw InputError(fmt::format("no seed has {} in the layers that are used, so nothing can be ranked{}",
+                                   edge, is_directed ? "; ‹reverse› turns the edges round" : ""));
+    }
     if (!skipped.empty()) {
-      result_.warnings.push_back(
-          fmt::format("left out {} of {} sets, such as {}: no seed of theirs has an edge", skipped.size(),
-                      given.size(), skipped[0]));
+      result_.warnings.push_back(fmt::format("left out {} of {} sets, such as {}: no seed of theirs has {}",
+                                             skipped.size(), given.size(), skipped[0], edge));
     }
   }
 
@@ -298,10 +306,10 @@ void score_nodes(const Network& network, std::span<const SeedSet> sets, const La
 
 std::string RankResult::verdict() const {
   constexpr std::size_t kLayersNamed = 4;
+  constexpr std::string_view kGoByScores = "go by the scores, since one seed seldom makes q small";
   if (sets.size() > 1 &&
       std::ranges::none_of(sets, [](const SetRanking& set) { return set.set_p.has_value(); }))
-    return fmt::format(
-        "{} rankings of one seed each; go by their scores, since one seed seldom makes q small", sets.size());
+    return fmt::format("{} rankings of one seed each; {}", sets.size(), kGoByScores);
   if (sets.size() > 1) {
     return fmt::format(
         "of {} sets, {} are closer than random genes of their degrees at p ≤ 0.05, and {} have a candidate "
@@ -312,6 +320,8 @@ std::string RankResult::verdict() const {
         std::ranges::count_if(sets, &SetRanking::significant));
   }
   const SetRanking& set = sets.at(0);
+  if (!set.set_p && set.significant == 0)
+    return fmt::format("{} for one seed; {}", counted(set.tested, "candidate"), kGoByScores);
   std::string text = set.set_p ? describe_closeness(*set.set_p) + "; " : "";
   text += fmt::format("{} of {} at q ≤ 0.05", set.significant, counted(set.tested, "candidate"));
   if (set.layer_weights.size() == 1) return text;

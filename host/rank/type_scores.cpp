@@ -32,8 +32,15 @@ TypeScores::TypeScores(const StepGraph& graph, const CrossingSteps& steps, const
       score[node] =
           (within ? of_own * within->score[node] : 0) + (across ? of_others * across->score(node) : 0);
   }
-  const auto average =
-      static_cast<float>(log_sum_exp(score) - portable_log(static_cast<float>(graph.nodes_by_type[type])));
+  // A link that the network has already is no finding, and would dwarf the average of those that may be.
+  std::vector<float> unlinked = score;
+  u32 count = graph.nodes_by_type[type];
+  for (NodeId node = 0; across && node < score.size() && count > 1; ++node) {
+    if (!graph.is_of(node, type) || !across->is_linked(node)) continue;
+    unlinked[node] = -INFINITY;
+    --count;
+  }
+  const auto average = static_cast<float>(log_sum_exp(unlinked) - portable_log(static_cast<float>(count)));
   for (float& own : score) own -= average;
 }
 

@@ -58,8 +58,9 @@ class PageData {
     if (!network_.has_types()) return;
     std::vector<u32> types(nodes_.size());
     std::ranges::transform(nodes_, types.begin(), [&](NodeId node) { return network_.node_type[node]; });
-    text += fmt::format(R"(,"typeNames":{},"types":[{}])", json_strings(network_.type_names),
-                        fmt::join(types, ","));
+    text +=
+        fmt::format(R"(,"typeNames":{},"typeCounts":[{}],"types":[{}])", json_strings(network_.type_names),
+                    fmt::join(network_.connected_nodes_by_type(), ","), fmt::join(types, ","));
   }
 
   /// For each node, a list for each layer: the layer, then the gaps to its later neighbours.

@@ -37,6 +37,10 @@ TEST_F(GpuKernels, OfSeeds) {
   expect_all_passed(compare_with_cpu(engines_on(0, run), sample.network, {}, options, sets, run));
 }
 
+TEST_F(GpuKernels, OfDirectionAndTypes) {
+  EXPECT_TRUE(local_canary(true, true).agrees(0, run));
+}
+
 TEST_F(GpuKernels, OfTheProductBesideTheLibrarys) {
   const Pattern adjacency = state_adjacency(CheckCase(60, 2).network);
   const GpuLocalTable& table = gpu_table<GpuLocalTable>();

@@ -6,6 +6,7 @@ import signal
 import distributed
 import pytest
 import stratawalk
+from dense_walk import Case
 from stratawalk import InputError
 
 OPTIONS = dict(walkers=64, nested=True, random_seed=3, layer_change=0.3)
@@ -31,6 +32,12 @@ def whole(network):
 
 def kept_scans(dask_worker):
     return [name for name in dask_worker.plugins if name.startswith("stratawalk")]
+
+
+def test_workers_keep_direction_and_types(client, written):
+    network, options = Case.drawn(3).network(), {"type_jump": 0.2, "type_restart": {"drug": 0.9}}
+    seeds = {"one": ["d1", "g1"], "other": ["d2", "g2", "g3"]}
+    assert written(network.scan(seeds, client=client, **options)) == written(network.scan(seeds, **options))
 
 
 def test_it_gives_the_single_runs_result(network, client, whole, written, tmp_path):

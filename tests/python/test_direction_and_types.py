@@ -78,10 +78,14 @@ def test_walks_and_ranks_go_downstream_or_turned_round(chain, command):
     assert ranked.reasons.query("reason == 'path'").via.tolist() == ["C"]
     assert stratawalk.read(chain, directed=True, reverse=True).rank("B").to_pandas().node[0] == "A"
     assert stratawalk.read(chain, directed=True, reverse=True).local("A").members == ["A"]
+    for job, code in ("local", 0), ("rank", 2):
+        dead_end = attempt(job, chain, "--seed", "A", "--directed", "all", "--reverse")
+        assert dead_end.returncode == code and "--reverse turns the edges round" in dead_end.stderr
 
 
 def test_p_is_the_share_of_other_seeds_that_are_as_near():
-    graph = nx.gnm_random_graph(30, 80, seed=3, directed=True)
+    graph = nx.gnm_random_graph(30, 60, seed=3, directed=True)
+    nx.add_cycle(graph, range(30))
     network = stratawalk.from_networkx(graph, directed=True)
     table = network.rank(list(graph), each=True, top="all").to_pandas()
     # So few nodes are one bin of degrees, so by its definition each candidate's p-values are their own ranks.
@@ -151,6 +155,12 @@ def test_a_drug_without_targets_gets_those_of_its_like(typed, files, command):
     assert_same_table(table, command("rank", *files, *FLAGS, *flags))
     assert typed.rank({drug: [drug] for drug in drugs}, type="gene", top=8).to_pandas().equals(table)
     assert typed.rank(drugs, type="gene").to_pandas().seed.nunique() == 1
+
+
+def test_known_targets_come_first_and_leave_the_other_scores_their_scale(typed):
+    table = typed.rank("D1", type="gene", top="all").to_pandas()
+    assert table.is_linked[:3].tolist() == [True, True, False]
+    assert np.exp(table.score[~table.is_linked]).mean() == pytest.approx(1, rel=1e-4)
 
 
 def test_each_type_has_its_own_ranks_q_and_reasons(typed):

@@ -123,6 +123,8 @@ void find_communities(const std::string& command, LocalFlags& flags) {
   });
   if (const std::string scale = model.describe_scale(seeds, flags.search); !scale.empty())
     console.say(spell_options(scale, Spelling::flag));
+  if (command == "local" && read.network.is_directed() && done.members <= seeds[0].nodes.size())
+    console.say("no walk leads from the seeds to another node; --reverse turns the edges round");
   console.finish(summary_of(done));
 }
 

@@ -104,7 +104,7 @@ function showCandidates(set) {
     { title: "p", value: (one) => one.p, format: chanceOf, risesFirst: true, width: 76 },
     { title: "q", value: (one) => one.q, format: chanceOf, risesFirst: true, width: 76 },
     { title: "Degree", value: (one) => one.degree, format: whole, width: 76 },
-    { title: "Best seed", value: (one) => one.seed },
+    set.seedCount > 1 && { title: "Best seed", value: (one) => one.seed },
     { title: "Best layer", value: (one) => layers[one.layer] },
   ];
   const paths = html("div");

@@ -191,7 +191,7 @@ function drawEnrichment({ community, enriched }, highlight) {
     );
   });
   const title = ["−log", svg("tspan", { dy: 3, "font-size": 9 }, "10"), svg("tspan", { dy: -3 }, " q")];
-  const note = `The best of ${counted(result.setsTested, "set")} with q ≤ 0.05, against the network's ${whole(result.nodeCount)} nodes. Click one to see its members in the network.`;
+  const note = `The best of ${counted(result.setsTested, "set")} with q ≤ 0.05, against ${whole(result.background)} nodes of the network. Click one to see its members in the network.`;
   return figure(
     {
       id: "enrichment",

@@ -72,7 +72,7 @@ function memberTable({ community, byImportance: members }) {
     TYPE_COLUMN,
     community.scores && { title: "Score", value: (member) => member.score, format: precise, width: 80 },
     { title: "Partners", value: (member) => member.partners, format: whole, width: 86 },
-    { title: "Degree", value: (member) => member.degree, format: whole, width: 78 },
+    !result.types && { title: "Degree", value: (member) => member.degree, format: whole, width: 78 },
   ];
   const click = () =>
     save(`${community.name}-members.txt`, "text/plain", members.map((member) => `${member.name}\n`).join(""));

@@ -15,7 +15,7 @@ const OTHER_LAYERS = "#9aa3ad";
 const ONLY_LAYER = "#6f7f92";
 
 /** The column of a table whose rows have a `type`, if nodes have types. */
-const TYPE_COLUMN = result.types && { title: "Type", value: (one) => result.typeNames[one.type], width: 80 };
+const TYPE_COLUMN = result.types && { title: "Type", value: (one) => result.typeNames[one.type], width: 66 };
 
 /** Pairs of members, by their positions, each with the layers that join it. */
 function pairsOf(members) {

@@ -111,11 +111,10 @@ const disc = (r, fill, attributes = {}) => svg("circle", { r, ...outlineOf(fill)
 /** Corners, the turn of the first from straight up, and for a star, how far in every other one lies. */
 const POLYGONS = [[4, 0.125], [3, 0], [4, 0], [10, 0, 0.5], [6, 0], [3, 0.5], [5, 0], [8, 0, 0.45]];
 
-/** The type that the page has most of is drawn as circles, and each other as a shape of the same area. */
-const TYPES_BY_COUNT = range(result.typeNames?.length ?? 0)
-  .map((type) => [type, result.types.filter((own) => own === type).length])
-  .sort((one, other) => other[1] - one[1])
-  .map(([type]) => type);
+/** The network's commonest type is drawn as circles, and each other as a shape of the same area. */
+const TYPES_BY_COUNT = range(result.typeNames?.length ?? 0).sort(
+  (one, other) => result.typeCounts[other] - result.typeCounts[one],
+);
 
 function nodeMark(type, radius, fill, cx = 0, cy = 0) {
   const place = TYPES_BY_COUNT.indexOf(type);
