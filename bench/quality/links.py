@@ -51,17 +51,25 @@ def drugs() -> Case:
     return Case(sorted(LEUKEMIA.glob("multiplex/2/*")), pairs_in(LEUKEMIA / "bipartite/2_1.tsv"))
 
 
+def rare_diseases() -> Case:
+    parts = (scorer().named_sets(DATA / f"disease/diseases.{part}.gmt") for part in ("seeds", "held"))
+    return Case([], [(disease, gene) for part in parts for disease, genes in part for gene in genes])
+
+
+def regulators() -> Case:
+    lines = scorer().lines(DATA / "human/tf_target.tsv.gz")
+    return Case([], [(f"TF.{regulator}", gene) for regulator, gene in map(str.split, lines)])
+
+
 def names_in(layers: Iterable[Path]) -> set[str]:
     return {name for path in layers for pair in pairs_in(path) if pair[0] != pair[1] for name in pair}
 
 
 def by_rank(case: Case, kept: Path, seeds: Sequence[str], top: int) -> Rankings:
     seed_file = write_pairs(FOLDER / "seeds.gmt", ((seed, "", seed) for seed in seeds))
-    types = [
-        f"gene={','.join(path.stem for path in GENE_LAYERS)}",
-        f"seed={','.join(path.stem for path in case.layers)}",
-    ]
-    flags = ["--node-type", types[0], "--node-type", types[1], "--bipartite", f"{kept.stem}=seed,gene"]
+    flags = ["--node-type", f"gene={','.join(path.stem for path in GENE_LAYERS)}"]
+    flags += [word for path in case.layers for word in ("--node-type", f"seed={path.stem}")]
+    flags += ["--bipartite", f"{kept.stem}=seed,gene"]
     done = run(
         STRATAWALK,
         "rank",
@@ -86,11 +94,13 @@ def by_multixrank(case: Case, kept: Path, seeds: Sequence[str], top: int) -> Ran
     """The package builds its matrix, with its defaults, and here that is iterated for many seeds at once."""
     import multixrank
 
+    # It knows only the nodes of some layer, and loops give it those.
+    layers = case.layers or [write_pairs(FOLDER / "loops.tsv", {(seed, seed) for seed, _ in case.links})]
     config = FOLDER / "config.yml"
     config.write_text(
         f"seed: {write_pairs(FOLDER / 'seed.txt', [seeds[:1]])}\n"
         f"multiplex:\n  gene: {{layers: {list(map(str, GENE_LAYERS))}}}\n"
-        f"  seed: {{layers: {list(map(str, case.layers))}}}\n"
+        f"  seed: {{layers: {list(map(str, layers))}}}\n"
         f"bipartite:\n  {kept}: {{source: seed, target: gene}}\n"
     )
     with warnings.catch_warnings(action="ignore"):
@@ -104,7 +114,7 @@ def by_multixrank(case: Case, kept: Path, seeds: Sequence[str], top: int) -> Ran
     for first in range(0, len(seeds), SEEDS_AT_ONCE):
         some = seeds[first : first + SEEDS_AT_ONCE]
         start = np.zeros((matrix.shape[0], len(some)), np.float32)
-        for layer in range(len(case.layers)):
+        for layer in range(len(layers)):
             start[gene_states + layer * len(others) + np.searchsorted(others, some), range(len(some))] = 1
         scores = start
         for _ in range(PASSES):
@@ -134,6 +144,7 @@ def folds_of(case: Case) -> Iterator[tuple[list[Link], list[Link]]]:
     random.Random(1).shuffle(links)
     for fold in range(FOLDS):
         kept = [link for at, link in enumerate(links) if at % FOLDS != fold]
+        seeds = seeds if case.layers else {seed for seed, _ in kept}
         yield kept, [(seed, gene) for seed, gene in links[fold::FOLDS] if seed in seeds and gene in genes]
 
 
@@ -153,22 +164,18 @@ def measured(case: Case) -> np.ndarray:
 
 
 def report() -> None:
-    of_diseases, of_drugs = measured(diseases()), measured(drugs())
-    rows = {
-        "Diseases": of_diseases[:, :, 0],
-        "Diseases, genes with no other link": of_diseases[:, :, 1],
-        "Drugs (left out)": of_drugs[:, :, 0],
-        "Drugs, genes with no other link (left out)": of_drugs[:, :, 1],
+    cases = {
+        "Diseases": diseases,
+        "Drugs": drugs,
+        "Rare diseases (left out)": rare_diseases,
+        "Regulators (left out)": regulators,
     }
-    means = {name: folds.mean(0) for name, folds in rows.items()}
+
+    def row(name: str) -> list[str]:
+        means = measured(cases[name]()).mean(0)
+        cells = [f"{at_20:.3f}; {at_100:.3f}" for links in (0, 1) for at_20, at_100 in means[:, links]]
+        return [name, *cells[:2], f"{means[0, 0, 0] / means[1, 0, 0]:.2f}", *cells[2:]]
+
     print_table(
-        ["Held-out links", "`rank`", "MultiXrank", "Ratio at 20"],
-        (
-            [
-                name,
-                *(f"{at_20:.3f}; {at_100:.3f}" for at_20, at_100 in mean),
-                f"{mean[0, 0] / mean[1, 0]:.2f}",
-            ]
-            for name, mean in means.items()
-        ),
+        ["Seeds", "`rank`", "MultiXrank", "Ratio at 20", "New genes: `rank`", "MultiXrank"], map(row, cases)
     )

@@ -10,13 +10,11 @@ namespace {
 // These were chosen as docs/quality.md describes.
 constexpr int kLikenessSteps = 5;
 /// Of each such step, the part that goes by shared partners, and not along the seeds' own layers.
-constexpr float kBySharedPartners = 0.6F;
-/// What the seeds' own partners count for, beside those of all the nodes like them.
-constexpr float kOwnPartners = 0.5F;
+constexpr float kBySharedPartners = 0.75F;
 /// A mass counts about linearly up to this many times a node's even share, and then by its log.
-constexpr float kUnit = 12;
+constexpr float kUnit = 30;
 /// A link that the network has already outweighs any that is inferred.
-constexpr float kOfDirect = 3, kOfIndirect = 1, kOfOneStep = 1, kOfTwoSteps = 0.4F;
+constexpr float kOfDirect = 3, kOfIndirect = 1, kOfOneStep = 1, kOfTwoSteps = 0.7F;
 
 enum class Layers { within_types, between_types };
 
@@ -72,7 +70,18 @@ void Crossing::find_likeness(const SeedSet& seeds) {
     }
     pass(graph_, Layers::between_types, steps_.from_partner, partners, next);
     for (const NodeId seed : seeds.nodes) next[seed] = 0;
-    for (NodeId node = 0; node < next.size(); ++node) like_[node] += next[node];
+    double sum = 0, squares = 0;
+    for (const double mass : next) {
+      sum += mass;
+      squares += mass * mass;
+    }
+    if (sum == 0) break;
+    // A step counts by how concentrated it still is. Once it has spread everywhere, it tells only of hubs.
+    const auto concentration = static_cast<float>(std::sqrt(squares) / sum);
+    for (NodeId node = 0; node < next.size(); ++node) {
+      next[node] = static_cast<float>(next[node] / sum);
+      like_[node] += concentration * next[node];
+    }
     moving.swap(next);
   }
   const auto total = static_cast<float>(std::accumulate(like_.begin(), like_.end(), 0.0));
@@ -80,7 +89,7 @@ void Crossing::find_likeness(const SeedSet& seeds) {
 }
 
 float Crossing::crossed(NodeId node) const {
-  return graph_.network.node_type[node] == type_ ? kOwnPartners * direct_[node] + indirect_[node] : 0;
+  return graph_.network.node_type[node] == type_ ? direct_[node] + indirect_[node] : 0;
 }
 
 Crossing::Masses Crossing::terms(NodeId node) const {
@@ -89,7 +98,8 @@ Crossing::Masses Crossing::terms(NodeId node) const {
     return mass > 0 ? coefficient * portable_log(1 + mass * per_unit) : 0;
   };
   return {term(kOfDirect, direct_[node]), term(kOfIndirect, indirect_[node]),
-          term(kOfOneStep, one_step_[node]), term(kOfTwoSteps, two_steps_[node])};
+          term(kOfOneStep * steps_.worth_within[type_], one_step_[node]),
+          term(kOfTwoSteps * steps_.worth_within[type_], two_steps_[node])};
 }
 
 float Crossing::score(NodeId node) const {

@@ -30,6 +30,24 @@ std::vector<float> shares_among_alike(const StepGraph& graph) {
   return shares;
 }
 
+std::vector<float> worths_within(const StepGraph& graph) {
+  const Network& network = graph.network;
+  // Starting from one link that is alone keeps the share above 0.
+  std::vector<double> links(network.type_count(), 1), alone(links);
+  for (NodeId node = 0; node < graph.node_count(); ++node) {
+    u32 own = 0;
+    graph.for_each_state(node, [&](u32 state) {
+      own += network.is_bipartite(network.state_layer[state]) ? graph.partners(state) : 0;
+    });
+    links[network.node_type[node]] += own;
+    alone[network.node_type[node]] += own == 1 ? 1 : 0;
+  }
+  std::vector<float> worths(links.size());
+  for (std::size_t type = 0; type < links.size(); ++type)
+    worths[type] = fourth_root(alone[type] / links[type]);
+  return worths;
+}
+
 }  // namespace
 
 CrossingSteps::CrossingSteps(const StepGraph& graph, int threads) {
@@ -38,6 +56,7 @@ CrossingSteps::CrossingSteps(const StepGraph& graph, int threads) {
   for (u32 state = 0; state < graph.state_count(); ++state)
     graph.for_each_step(state, [&](u32 next, float step) { onward.push_back(lifted(step, state, next)); });
   find_likeness(graph, threads);
+  worth_within = worths_within(graph);
 }
 
 // Between types, a node with many partners still has much to say about each, so the root of a strength gives

@@ -19,6 +19,9 @@ class CrossingSteps {
   /// types,
   std::vector<float> to_like;
   std::vector<float> from_partner;  ///< and back from those.
+  /// By type: what steps within it count for. They alone can find a node that has no link to another type
+  /// yet, so this is the fourth root of the share of links that are their node's only one.
+  std::vector<float> worth_within;
 
  private:
   void find_lifts(const StepGraph& graph);
