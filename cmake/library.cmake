@@ -48,6 +48,7 @@ add_folder(host/io/networks  USES tables write LIBRARIES EXPAT::EXPAT)
 
 add_folder(host/local        USES device)
 add_folder(host/rank         USES local)
+add_folder(host/modules      USES core)
 add_folder(host/multixrank   USES text write LIBRARIES yaml-cpp::yaml-cpp)
 add_folder(host/hidden       USES device)
 add_folder(host/complexes    USES device)

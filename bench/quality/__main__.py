@@ -4,7 +4,7 @@ import sys
 
 from common import require_data
 
-from . import coexpress, complexes, fit, hidden, links, ranking, screen, seeds
+from . import coexpress, complexes, fit, hidden, links, modules, ranking, screen, seeds
 from .cases import FOLDER
 
 PARTS = {
@@ -14,6 +14,8 @@ PARTS = {
     "rank": ranking.report,
     "links": links.report,
     "random-lists": ranking.report_chance,
+    "modules": modules.report,
+    "random-modules": modules.report_chance,
     "hidden": hidden.report,
     "complexes": complexes.report,
     "chance": complexes.report_chance,

@@ -154,4 +154,18 @@ std::string report_page(const Network& network, const ComplexResult& result, con
   return report::fill_page("complexes", network, entries, "", options);
 }
 
+std::string report_page(const Network& network, const ModuleResult& result, const ReportOptions& options) {
+  std::vector<Entry> entries;
+  for (const Module& one : result.modules) {
+    const std::size_t rank = entries.size() + 1;
+    entries.push_back(
+        {fmt::format("M{}", rank), one.members,
+         fmt::format(
+             R"(,"rank":{},"score":{:.4g},"support":{},"density":{:.4g},"parent":{},"shares":[{:.3g}])", rank,
+             one.score, one.seeds.size(), one.density, one.parent ? fmt::to_string(*one.parent) : "null",
+             fmt::join(one.shares, ","))});
+  }
+  return report::fill_page("modules", network, entries, "", options);
+}
+
 }  // namespace stratawalk

@@ -8,6 +8,7 @@
 #include "stratawalk/complexes.hpp"
 #include "stratawalk/hidden.hpp"
 #include "stratawalk/local.hpp"
+#include "stratawalk/modules.hpp"
 #include "stratawalk/rank.hpp"
 #include "stratawalk/sets.hpp"
 
@@ -37,6 +38,9 @@ std::string report_page(const Network& network, const HiddenResult& result,
                         const ReportOptions& options = {});
 
 std::string report_page(const Network& network, const ComplexResult& result,
+                        const ReportOptions& options = {});
+
+std::string report_page(const Network& network, const ModuleResult& result,
                         const ReportOptions& options = {});
 
 /// The most candidates of a set that its page shows.

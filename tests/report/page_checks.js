@@ -202,6 +202,12 @@ const CHECKS = {
     expect("the members' types", new Set(column("#members", 2)).size, 2);
   },
 
+  modules({ count, support }) {
+    expect("the title", one("h1").textContent, `${count} modules`);
+    expect("the first one's support", texts("#community .fact").includes(`Support ${support}`));
+    expect("its members' shares", column("#members", 2).every((share) => share > 0 && share <= 1));
+  },
+
   title({ title }) {
     expect("the title", one("h1").textContent, title);
   },

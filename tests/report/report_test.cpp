@@ -63,6 +63,13 @@ Network numbered_chain(int nodes) {
   return chain(std::move(names));
 }
 
+TEST_F(ReportPage, ShowsModulesWithTheirSupport) {
+  const json found =
+      json::parse(output_of("stratawalk generate multiplex --nodes 600 -o net.tsv;"
+                            "stratawalk modules net.tsv --report page.html --format json"))["modules"];
+  check("modules", {{"count", found.size()}, {"support", found[0]["support"]}});
+}
+
 TEST_F(ReportPage, DrawsTypesAsShapes) {
   space.write("ppi.tsv", "A\tB\nB\tC\nA\tC\n");
   space.write("hits.tsv", "X\tA\nX\tB\nY\tB\n");

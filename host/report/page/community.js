@@ -11,6 +11,7 @@ const FACTS = [
   { title: "Candidates at q ≤ 0.05", value: (one) => one.significant, format: whole, width: 180 },
   { title: "Sharpness", value: (one) => one.sharpness, format: fixed(3), width: 100 },
   { title: "Score", value: (one) => one.score, format: precise, width: 70 },
+  { title: "Support", value: (one) => one.support, format: whole, width: 84 },
   { title: "Density", value: (one) => one.density, format: fixed(2), width: 80 },
   { title: "Modularity", value: (one) => one.modularity, format: precise, width: 98 },
   { title: "Hiddenness", value: (one) => one.hiddenness, format: fixed(2), width: 106 },
@@ -71,6 +72,7 @@ function memberTable({ community, byImportance: members }) {
     { title: "Node", value: (member) => member.name + (member.isSeed ? " (seed)" : "") },
     TYPE_COLUMN,
     community.scores && { title: "Score", value: (member) => member.score, format: precise, width: 80 },
+    community.shares && { title: "Share", value: (one) => community.shares[one.at], format: fixed(2), width: 70 },
     { title: "Partners", value: (member) => member.partners, format: whole, width: 86 },
     !result.types && { title: "Degree", value: (member) => member.degree, format: whole, width: 78 },
   ];

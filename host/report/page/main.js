@@ -56,7 +56,9 @@ function makeList(open) {
       .join(", ") + (one.members.length > 40 ? ", …" : "");
   const columns = [
     {
-      title: { seeds: "Seed", hidden: "Community", complexes: "Complex", rank: "Seed set" }[result.kind],
+      title: { seeds: "Seed", hidden: "Community", complexes: "Complex", modules: "Module", rank: "Seed set" }[
+        result.kind
+      ],
       value: (one) => one.name,
       width: { seeds: 170, rank: 260 }[result.kind] ?? 104,
     },
@@ -114,6 +116,7 @@ function showHeadAndFoot() {
         : counted(count, "seed community", "seed communities"),
     hidden: `${counted(count, "community", "communities")} in ${counted(result.strata?.length ?? 0, "stratum", "strata")}`,
     complexes: counted(count, "complex", "complexes"),
+    modules: counted(count, "module"),
     rank: `Candidates for ${count === 1 ? communities[0].name : counted(count, "seed set")}`,
   }[result.kind];
   document.title = visible(title);

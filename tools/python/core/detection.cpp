@@ -1,4 +1,4 @@
-// Hidden communities and protein complexes.
+// Hidden communities, protein complexes and modules.
 #include "binding.hpp"
 #include "stratawalk/complexes.hpp"
 #include "stratawalk/hidden.hpp"
@@ -65,11 +65,34 @@ void bind_complexes(nb::module_& module) {
       Unlocked());
 }
 
+void bind_modules(nb::module_& module) {
+  def_options<ModuleOptions>(module, "ModuleOptions");
+  def_result(module, "ModuleResult", &ModuleResult::modules, modules_table)
+      .def_ro("warnings", &ModuleResult::warnings)
+      .def("seeds_of", [](const ModuleResult& self, std::size_t at) { return self.modules.at(at).seeds; });
+  module.def(
+      "find_modules",
+      [](LocalModel& model, const LocalOptions& search, const ModuleOptions& chosen, const Run& run) {
+        model.set_run(run.watched());
+        return find_modules(model, search, chosen);
+      },
+      Unlocked());
+  module.def(
+      "merge_scan",
+      [](const Network& network, const SetReader& reader, Source scan, const ModuleOptions& chosen,
+         const Run& run) {
+        return merge_scan(network, reader.read(source_of(std::move(scan)), SetUse::communities), chosen,
+                          run.watched());
+      },
+      Unlocked());
+}
+
 }  // namespace
 
 void bind_detection(nb::module_& module) {
   bind_hidden(module);
   bind_complexes(module);
+  bind_modules(module);
 }
 
 }  // namespace stratawalk::python

@@ -59,6 +59,7 @@ nb::typed<nb::dict, nb::str, nb::any> columns_of(const Table& table, const Resul
 void bind_results(nb::module_& module) {
   nb::class_<ResultTable>(module, "Table")
       .def_prop_ro("rows", [](const ResultTable& self) { return columns_of(self.rows, self); })
+      .def_prop_ro("members", [](const ResultTable& self) { return columns_of(self.members, self); })
       .def_prop_ro("about", [](const ResultTable& self) { return columns_of(self.about, self); })
       .def("annex",
            [](const ResultTable& self, const std::string& name) {

@@ -11,6 +11,7 @@ from . import _core, generate
 from ._coexpress import Coexpression, coexpress
 from ._convert import from_igraph, from_networkx, from_pandas, from_scipy
 from ._core import InputError
+from ._modules import Modules
 from ._multixrank import MultixrankResult, multixrank
 from ._network import Network, read
 from ._ranking import Ranking
@@ -37,6 +38,7 @@ __all__ = [
     "Evaluation",
     "HiddenCommunities",
     "InputError",
+    "Modules",
     "MultixrankResult",
     "Network",
     "Ranking",

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, overload
 
 from . import _core
+from ._modules import Modules
 from ._network_data import NetworkData, Origin
 from ._options import FilePath, Job, Parameters, Record, Search, takes, warn
 from ._ranking import Ranking
@@ -22,6 +23,10 @@ if TYPE_CHECKING:
 
     class LocalKeywords(
         _keywords.ModelOptions, _keywords.LocalOptions, _keywords.SeedOptions, _keywords.RunOptions
+    ): ...
+
+    class ModuleKeywords(
+        _keywords.ModuleOptions, _keywords.ModelOptions, _keywords.LocalOptions, _keywords.RunOptions
     ): ...
 
     class RankKeywords(_keywords.RankOptions, _keywords.SeedOptions, _keywords.RunOptions): ...
@@ -139,6 +144,32 @@ class Network(NetworkData):
         with self._model(search.model) as model, search.job as run:
             report = model.scan_to(sets, search.options, run, record.output(output, format), shard, resume)
         return ScanReport._of(report)
+
+    @takes(_core.ModuleOptions, _core.ModelOptions, _core.LocalOptions, _core.RunOptions)
+    def modules(
+        self, scan: FilePath | SeedCommunities | None = None, **options: Unpack[ModuleKeywords]
+    ) -> Modules:
+        """A scan of every node, merged into a ranked list of distinct modules.
+
+        Args:
+            scan: A scan of this network, or its file, to merge in place of a new one.
+        """
+        chosen = _core.ModuleOptions()
+        if scan is None:
+            search = Search(options, chosen)
+            with self._model(search.model) as model, search.job as run:
+                found = _core.find_modules(model, search.options, chosen, run)
+            parameters = search.parameters
+        else:
+            (source,) = sources_of(scan, "scan")
+            with Job(options, chosen) as run:
+                found = _core.merge_scan(self._engine, set_reader(self, [source]), source, chosen, run)
+            parameters = [("scan", path) for path in files_in(scan)]
+        for warning in found.warnings:
+            warn(warning)
+        return Modules(
+            self, found, self._record("modules", run, chosen.parameters() + parameters, files_in(scan))
+        )
 
     @takes(_core.RankOptions, _core.SeedOptions, _core.RunOptions)
     def rank(

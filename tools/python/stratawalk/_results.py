@@ -457,9 +457,7 @@ class Detected(Communities[Community]):
 
     _one = Community
 
-    def __init__(
-        self, network: NetworkData, found: _core.HiddenResult | _core.ComplexResult, record: Record
-    ) -> None:
+    def __init__(self, network: NetworkData, found: Any, record: Record) -> None:
         super().__init__(network, found.rows(), record, found.device)
         self._found = found
 
