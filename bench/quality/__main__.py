@@ -4,7 +4,7 @@ import sys
 
 from common import require_data
 
-from . import coexpress, complexes, fit, hidden, links, modules, ranking, screen, seeds
+from . import coexpress, compare, complexes, fit, hidden, links, modules, ranking, screen, seeds
 from .cases import FOLDER
 
 PARTS = {
@@ -16,6 +16,7 @@ PARTS = {
     "random-lists": ranking.report_chance,
     "modules": modules.report,
     "random-modules": modules.report_chance,
+    "compare": compare.report,
     "hidden": hidden.report,
     "complexes": complexes.report,
     "chance": complexes.report_chance,

@@ -43,6 +43,11 @@ class NullModel {
     for (const NodeId node : members) marks[node] = 0;
   }
 
+  std::span<const NodeId> partners(NodeId node) const {
+    return {graph_.arc_target.data() + graph_.node_arcs[node],
+            graph_.arc_target.data() + graph_.node_arcs[node + 1]};
+  }
+
   Evidence weigh(std::span<const NodeId> members, std::vector<u8>& marks) const;
 
   /// The log of the number of ways to choose so many of so many, which are at most the nodes.

@@ -44,7 +44,8 @@ void add_support(const Scanned& scan, const std::vector<u32>& supporters, std::v
   }
   std::ranges::stable_sort(module.members, std::greater<>(), [&](NodeId node) { return holders[node]; });
   for (const NodeId node : module.members)
-    module.shares.push_back(static_cast<float>(holders[node]) / static_cast<float>(supporters.size()));
+    module.shares.push_back(static_cast<float>(holders[node]) /
+                            static_cast<float>(std::max<std::size_t>(1, supporters.size())));
 }
 
 void describe_modules(const Network& network, const Scanned& scan, int threads, std::vector<Module>& all) {

@@ -23,8 +23,7 @@ double least_surprise(const std::vector<Evidence>& all, double fdr) {
   std::ranges::sort(surprises, std::greater<>());
   double least = HUGE_VAL;
   for (std::size_t rank = 1; rank <= surprises.size(); ++rank) {
-    if (surprises[rank - 1] >= -std::log(fdr * static_cast<double>(rank)))
-      least = surprises[rank - 1];
+    if (surprises[rank - 1] >= -std::log(fdr * static_cast<double>(rank))) least = surprises[rank - 1];
   }
   return least;
 }
@@ -94,6 +93,29 @@ class Selection {
   std::vector<u8> marks_;
 };
 
+/// A seed's community is only the part of a large module that is near it, so the rim is in too few to be
+/// agreed on. A node of no module therefore joins the large one that most of its edges lead into, if that has
+/// enough of them.
+void take_in_rims(const NullModel& null_model, std::size_t nodes, std::vector<Module>& modules) {
+  constexpr std::size_t kLeastSize = 15;
+  constexpr double kLeastShare = 1.0 / 3, kLeastEdges = 2;
+  SetIndex index(nodes);
+  for (const Module& module : modules) index.add(module.members);
+  for (NodeId node = 0; node < nodes; ++node) {
+    if (!index.holders(node).empty()) continue;
+    const std::span<const NodeId> partners = null_model.partners(node);
+    u32 best = 0, most = 0;
+    index.for_overlaps(partners, [&](u32 module, u32 edges) {
+      if (index.size_of(module) < kLeastSize || edges < most || (edges == most && module > best)) return;
+      best = module;
+      most = edges;
+    });
+    if (most >= std::max(kLeastEdges, kLeastShare * static_cast<double>(partners.size())))
+      modules[best].members.push_back(node);
+  }
+  for (Module& module : modules) std::ranges::sort(module.members);
+}
+
 }  // namespace
 
 std::vector<Module> select_modules(const Network& network, std::vector<Consensus> candidates,
@@ -121,9 +143,14 @@ std::vector<Module> select_modules(const Network& network, std::vector<Consensus
     Module& module = modules.emplace_back();
     module.members = std::move(candidates[at].members);
     module.agreement = candidates[at].agreement;
-    module.density = evidence[at].joined / evidence[at].pairs;
-    module.score = module.agreement * module.density * std::sqrt(static_cast<double>(module.members.size()));
   }
+  take_in_rims(null_model, nodes, modules);
+  parallel_for(threads, modules.size(), kSetsAtATime, [&](std::size_t at, int worker) {
+    Module& module = modules[at];
+    const Evidence whole = null_model.weigh(module.members, marks[worker]);
+    module.density = whole.joined / whole.pairs;
+    module.score = module.agreement * module.density * std::sqrt(static_cast<double>(module.members.size()));
+  });
   return modules;
 }
 

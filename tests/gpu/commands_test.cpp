@@ -12,6 +12,8 @@ TEST_F(GpuCommands, GiveTheCpusBytes) {
   for (const char* flags :
        {"--base leiden --weaken sample", "--base infomap --weaken-at leaves", "--base link"})
     expect_cpu_bytes_from_gpu(fmt::format("hidden tiny.tsv --strata 2 --rounds 1 {}", flags));
+  space.shell("awk 'NR % 4 > 0' tiny.tsv >fewer.tsv");
+  expect_cpu_bytes_from_gpu("compare tiny.tsv --cascades 4 --top 8 --against fewer.tsv");
   expect_cpu_bytes_from_gpu("modules tiny.tsv --scale module --cascades 4");
   expect_cpu_bytes_from_gpu("coexpress matrix.tsv --method spearman --signed --top 0");
 }

@@ -11,6 +11,7 @@ void add_convert(CLI::App& app);
 void add_local(CLI::App& app);
 void add_scan(CLI::App& app);
 void add_modules(CLI::App& app);
+void add_compare(CLI::App& app);
 void add_rank(CLI::App& app);
 void add_multixrank(CLI::App& app);
 void add_join(CLI::App& app);

@@ -54,6 +54,7 @@ int run(int argc, char** argv) {
   cli::add_local(app);
   cli::add_scan(app);
   cli::add_modules(app);
+  cli::add_compare(app);
   cli::add_rank(app);
   cli::add_multixrank(app);
   cli::add_join(app);

@@ -87,6 +87,19 @@ std::vector<LayerTypes> layer_types_of(const NetworkFlags& flags) {
 
 }  // namespace
 
+NetworkFlags NetworkFlags::without_settings_of(const std::vector<std::string>& other_paths) const {
+  NetworkFlags own = *this;
+  for (const ReadingFlag& flag : kReadingFlags) {
+    if (!std::string_view(flag.type).starts_with("[FILE:]")) continue;
+    std::erase_if(own.*flag.values, [&](const std::string& text) {
+      const std::string file = split_file(text, other_paths, flag.values == &NetworkFlags::filters).file;
+      const auto is_named = [&](const std::string& path) { return names_file(file, path); };
+      return std::ranges::any_of(other_paths, is_named) && std::ranges::none_of(paths, is_named);
+    });
+  }
+  return own;
+}
+
 std::vector<std::string> NetworkFlags::inputs() const {
   std::vector<std::string> files = paths;
   for (const std::string& path : paths) {

@@ -27,6 +27,8 @@ struct NetworkFlags {
   std::vector<std::string> node_types;
   std::vector<std::string> bipartite;
 
+  /// For one of two networks: without the `FILE:VALUE` settings that name only files of the other.
+  NetworkFlags without_settings_of(const std::vector<std::string>& other_paths) const;
   /// Every file that is read.
   std::vector<std::string> inputs() const;
   /// `others` are the command's other files, which --columns may name too.

@@ -1,5 +1,6 @@
-// Evaluation, validation and enrichment.
+// Evaluation, validation, enrichment and comparison.
 #include "binding.hpp"
+#include "stratawalk/compare.hpp"
 #include "stratawalk/enrich.hpp"
 #include "stratawalk/evaluate.hpp"
 #include "stratawalk/validate.hpp"
@@ -58,12 +59,30 @@ void bind_enrich(nb::module_& module) {
       Unlocked());
 }
 
+void bind_compare(nb::module_& module) {
+  def_options<CompareOptions>(module, "CompareOptions");
+  nb::class_<Comparison>(module, "Comparison")
+      .def_prop_ro("warnings", [](const Comparison&) { return Words(); })
+      .def("verdict", &Comparison::verdict)
+      .def("table", &comparison_table);
+  module.def(
+      "compare",
+      [](const Network& network, const Network& other, CompareOptions chosen, const ModelOptions& model,
+         const LocalOptions& search, const Run& run) {
+        chosen.model = model;
+        chosen.search = search;
+        return compare(network, other, chosen, run.watched());
+      },
+      Unlocked());
+}
+
 }  // namespace
 
 void bind_scores(nb::module_& module) {
   bind_evaluate(module);
   bind_validate(module);
   bind_enrich(module);
+  bind_compare(module);
 }
 
 }  // namespace stratawalk::python

@@ -18,6 +18,7 @@ from ._ranking import Ranking
 from ._results import (
     Communities,
     Community,
+    Comparison,
     Complexes,
     HiddenCommunities,
     ScanReport,
@@ -33,6 +34,7 @@ __all__ = [
     "Coexpression",
     "Communities",
     "Community",
+    "Comparison",
     "Complexes",
     "Enrichment",
     "Evaluation",

@@ -11,7 +11,7 @@ from ._network_data import NetworkData, Origin
 from ._options import FilePath, Job, Parameters, Record, Search, takes, warn
 from ._ranking import Ranking
 from ._reading import Columns, ReadKeywords, existing, listed, read_settings
-from ._results import Complexes, HiddenCommunities, ScanReport, SeedCommunities, SeedCommunity
+from ._results import Comparison, Complexes, HiddenCommunities, ScanReport, SeedCommunities, SeedCommunity
 from ._seeds import Seeds, each_seed, one_seed_set
 from ._sets import Sets, as_sets, files_in, set_reader, sources_of
 
@@ -27,6 +27,10 @@ if TYPE_CHECKING:
 
     class ModuleKeywords(
         _keywords.ModuleOptions, _keywords.ModelOptions, _keywords.LocalOptions, _keywords.RunOptions
+    ): ...
+
+    class CompareKeywords(
+        _keywords.CompareOptions, _keywords.ModelOptions, _keywords.LocalOptions, _keywords.RunOptions
     ): ...
 
     class RankKeywords(_keywords.RankOptions, _keywords.SeedOptions, _keywords.RunOptions): ...
@@ -170,6 +174,17 @@ class Network(NetworkData):
         return Modules(
             self, found, self._record("modules", run, chosen.parameters() + parameters, files_in(scan))
         )
+
+    @takes(_core.CompareOptions, _core.ModelOptions, _core.LocalOptions, _core.RunOptions)
+    def compare(self, against: Network, **options: Unpack[CompareKeywords]) -> Comparison:
+        """Nodes by how much their surroundings differ in another network, with the members gained and lost."""
+        if not isinstance(against, Network):
+            raise TypeError(f"against must be a Network, as from read(), not {type(against).__name__}")
+        search = Search(options, chosen := _core.CompareOptions())
+        with search.job as run:
+            found = _core.compare(self._engine, against._engine, chosen, search.model, search.options, run)
+        parameters = chosen.parameters() + search.parameters
+        return Comparison(found, self._record("compare", run, parameters, against._origin.inputs))
 
     @takes(_core.RankOptions, _core.SeedOptions, _core.RunOptions)
     def rank(

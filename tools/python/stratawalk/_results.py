@@ -110,6 +110,18 @@ class Scores(Result):
         return str(self.to_pandas()._repr_html_())
 
 
+class Comparison(Scores):
+    """The nodes of two networks, those whose surroundings differ most first."""
+
+    @property
+    def verdict(self) -> str:
+        """How many nodes differ."""
+        return str(self._found.verdict())
+
+    def __repr__(self) -> str:
+        return f"<Comparison: {self.verdict}>"
+
+
 class Community(FoundSet):
     """One community: a collection of nodes, with a name."""
 
