@@ -1,6 +1,7 @@
 # The report's HTML, CSS and scripts become one string in a generated header. Editing them reconfigures.
 set(page_folder ${PROJECT_SOURCE_DIR}/host/report/page)
-set(page_scripts dom.js data.js layout.js figure.js drawing.js charts.js table.js community.js candidates.js strata.js main.js)
+set(page_scripts dom.js data.js layout.js figure.js colouring.js marks.js drawing.js charts.js table.js community.js
+  candidates.js differences.js strata.js main.js)
 
 function(stratawalk_read_page_files variable)
   set(whole "")

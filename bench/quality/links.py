@@ -110,7 +110,8 @@ def by_multixrank(case: Case, kept: Path, seeds: Sequence[str], top: int) -> Ran
         )
         matrix = built.transition_matrixcoo.tocsr().astype(np.float32)
     genes, others = map(np.array, job.multiplexall_node_list2d)
-    gene_states, rankings = len(genes) * len(GENE_LAYERS), {}
+    gene_states = len(genes) * len(GENE_LAYERS)
+    rankings: dict[str, list[str]] = {}
     for first in range(0, len(seeds), SEEDS_AT_ONCE):
         some = seeds[first : first + SEEDS_AT_ONCE]
         start = np.zeros((matrix.shape[0], len(some)), np.float32)
@@ -167,7 +168,7 @@ def report() -> None:
     cases = {
         "Diseases": diseases,
         "Drugs": drugs,
-        "Rare diseases (left out)": rare_diseases,
+        "Rare diseases": rare_diseases,
         "Regulators (left out)": regulators,
     }
 

@@ -4,12 +4,12 @@ import sys
 
 from common import print_table
 
-from . import bases, floors, formats, genome, kinds, networks, others, ranking, seeds, threads, waits
+from . import bases, floors, formats, genome, kinds, merging, networks, others, ranking, seeds, threads, waits
 from .inputs import INPUTS, available
 
 PARTS = {
     part.__name__.removeprefix("speed."): part.report
-    for part in (seeds, waits, ranking, kinds, networks, bases, others, formats, threads, genome)
+    for part in (seeds, waits, ranking, kinds, merging, networks, bases, others, formats, threads, genome)
 }
 
 

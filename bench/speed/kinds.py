@@ -1,7 +1,8 @@
 """Direction and types: MultiXrank's leukemia job, a ranking for each drug, and what they cost in a scan."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import stratawalk
 from common import DATA, STRATAWALK, fastest_run, print_table, run
@@ -39,7 +40,7 @@ def on_leukemia() -> Iterator[list[str]]:
     def network() -> stratawalk.Network:
         return stratawalk.read(LAYERS, bipartite={"2_1": ("drug", "gene")})
 
-    jobs = {
+    jobs: dict[str, tuple[list[str | Path], Callable[[], None]]] = {
         "`rank --type gene`, one drug": (
             ["rank", "--type", "gene", "--seed", names[0]],
             lambda: network().rank(names[0], type="gene", **CPU).write(OUT),

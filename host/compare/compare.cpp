@@ -47,6 +47,7 @@ std::string test_nodes(const Pooled& pooled, std::span<const NodeId> nodes, Loca
   adjust_for_discoveries(tests, tests.size(), &Test::p, &Test::q, 1, std::multiplies<>());
   for (const Test& test : tests) {
     rows[test.at].distance = verdicts[test.at].distance;
+    rows[test.at].excess = verdicts[test.at].excess();
     rows[test.at].p = test.p;
     rows[test.at].q = test.q;
   }
@@ -131,7 +132,7 @@ Comparison compare(const Network& network, const Network& other, const CompareOp
   result.tested = static_cast<u32>(rows.size());
   result.significant = static_cast<u32>(std::ranges::count_if(rows, is_significant));
   std::ranges::stable_sort(rows, {}, [](const Difference& one) {
-    return std::pair(is_significant(one) ? 0 : one.p.value_or(1), -one.distance.value_or(0));
+    return std::pair(is_significant(one) ? 0 : one.p.value_or(1), -one.excess.value_or(0));
   });
   rows.insert(rows.end(), one_sided.begin(), one_sided.end());
   if (options.top > 0 && options.top < rows.size()) rows.resize(options.top);
@@ -157,6 +158,7 @@ ResultTable comparison_table(const Comparison& comparison) {
   table.rows.add("node", all, &Difference::node);
   table.rows.add("rank", all, [&](const Difference& one) { return &one - all.data() + 1; });
   table.rows.add("distance", all, &Difference::distance);
+  table.rows.add("excess", all, &Difference::excess);
   table.rows.add("p", all, &Difference::p);
   table.rows.add("q", all, &Difference::q);
   table.rows.add("degree", all, &Difference::degree);

@@ -40,7 +40,9 @@ class Tester {
     for (; verdict.shuffles < most_shuffles && verdict.as_far < kEnoughAsFar; ++verdict.shuffles) {
       for (auto left = static_cast<u32>(partners_.size()); left > 1; --left)
         std::swap(contrast_[left - 1], contrast_[random.below(left)]);
-      verdict.as_far += distance() >= verdict.distance - kRounding ? 1 : 0;
+      const double dealt = distance();
+      verdict.squares += dealt * dealt;
+      verdict.as_far += dealt >= verdict.distance - kRounding ? 1 : 0;
     }
   }
 

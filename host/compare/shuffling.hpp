@@ -5,6 +5,7 @@
 // distances.
 #pragma once
 
+#include <cmath>
 #include <span>
 
 #include "host/compare/pooled.hpp"
@@ -35,7 +36,10 @@ class Profiles {
 struct Verdict {
   double distance = 0;
   u32 shuffles = 0, as_far = 0;
+  double squares = 0;  ///< Of the shuffles' distances.
 
+  /// Among nodes that all differ, those with few partners would otherwise come first by luck.
+  double excess() const { return distance - 3 * std::sqrt(squares / shuffles); }
   double p() const { return (as_far + 1.0) / (shuffles + 1.0); }
 };
 

@@ -30,4 +30,16 @@ void for_each_edge_among(const Network& network, std::span<const NodeId> nodes, 
   }
 }
 
+/// The same with each directed edge as it points: `visit(source, layer, arc)`.
+template <class Visit>
+void for_each_listed_edge(const Network& network, std::span<const NodeId> nodes, const Visit& visit) {
+  for_each_edge_among(network, nodes, [&](NodeId source, std::uint32_t state, std::uint32_t arc) {
+    const LayerId layer = network.state_layer[state];
+    if (network.flow(arc) > 0) visit(source, layer, arc);
+    if (!network.kind_of(layer).directed) return;
+    const std::uint32_t back = network.arc_between(network.arc_target[arc], source, layer);
+    if (network.flow(back) > 0) visit(network.arc_target[arc], layer, back);
+  });
+}
+
 }  // namespace stratawalk

@@ -7,6 +7,7 @@ std::size_t Column::size() const {
 }
 
 bool Column::is_in(Format format) const {
+  if (format == Format::cx2) format = Format::json;
   return std::ranges::count(left_out_of, format == Format::csv ? Format::tsv : format) == 0;
 }
 

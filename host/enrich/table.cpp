@@ -22,6 +22,30 @@ std::string chance_text(double logarithm) {
 
 }  // namespace
 
+std::function<void(ResultTable&)> best_sets_of(std::vector<NamedSet> sets,
+                                               std::vector<std::string> background) {
+  return [sets = std::move(sets), background = std::move(background)](ResultTable& table) {
+    const auto& members = std::get<Texts>(table.members.columns.at(0).values);
+    // A batch with no member in the background would be refused, so the first gene of that is tested too.
+    std::vector<NamedSet> communities(table.rows.rows() + 1, {"", {}});
+    communities.back().members = {background.at(0)};
+    for (std::size_t row = 0; row < table.rows.rows(); ++row) {
+      for (std::size_t at = table.first_member[row]; at < table.first_member[row + 1]; ++at)
+        communities[row].members.push_back(*members.at(at));
+    }
+    const EnrichResult result = enrich(communities, sets, background, {.top = 1});
+    std::vector<std::optional<std::string>> best(table.rows.rows());
+    Column::Doubles q(best.size(), NAN);
+    for (const Enrichment& row : result.rows) {
+      if (row.community == best.size()) continue;
+      best[row.community] = result.sets[row.set];
+      q[row.community] = row.q();
+    }
+    table.rows.add("best_set", texts_of(std::move(best)));
+    table.rows.add("best_q", std::move(q));
+  };
+}
+
 ResultTable enrichment_table(const EnrichResult& result) {
   const std::vector<Enrichment>& all = result.rows;
   Texts communities = Texts::among(result.communities), sets = Texts::among(result.sets);

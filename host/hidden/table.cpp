@@ -27,11 +27,13 @@ ResultTable hidden_table(const Network& network, const HiddenResult& result) {
   };
   ResultTable table{"communities"};
   table.add_members(network, all, &One::members);
+  table.is_hierarchy = true;
+  for (const One& one : all) table.parents.emplace_back(one.parent);
   table.rows.add("community", names, std::identity()).except_in({Format::json});
   table.rows.add("name", names, std::identity()).only_in({Format::json});
   table.rows.add("stratum", all, &One::stratum);
   table.rows.add("level", all, &One::level);
-  table.rows.add("parent", all, parent).except_in({Format::graphml});
+  table.rows.add("parent", all, parent);
   table.rows.add("size", all, [](const One& one) { return one.members.size(); }).except_in({Format::graphml});
   table.rows.add("modularity", all, &One::modularity);
   table.rows.add("hiddenness", all, &One::hiddenness);

@@ -51,7 +51,7 @@ std::string write_finished(const std::string& path, const std::filesystem::path&
     throw InputError(fmt::format("{} holds no communities that this version can read", path));
   const ScanIdentity& scan = checkpoint.part()->first;
   const Format format = format_of(output);
-  if (network != nullptr ? !is_scan_of(scan, *network) : format == Format::graphml)
+  if (network != nullptr ? !is_scan_of(scan, *network) : format == Format::graphml || format == Format::cx2)
     throw InputError(
         fmt::format("give ‹network› with the files that the scan of {} read, as they were named", path));
   std::size_t unnamed = 0;

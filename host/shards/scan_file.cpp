@@ -111,6 +111,8 @@ class Checkpointer {
 
 ScanFile::ScanFile(ScanFileOptions options, std::span<const std::string> inputs)
     : options_(std::move(options)), file_(options_.path, inputs) {
+  if (options_.shard && output_format(options_.path, options_.format) == Format::cx2)
+    throw InputError("shards of CX2 cannot be joined; leave out ‹shard›, or choose another format");
   if (options_.resume && file_.draft().empty())
     throw InputError("‹resume› needs a file to keep its checkpoint beside; add -o FILE");
 }

@@ -26,8 +26,9 @@ struct Difference {
   std::uint32_t degree = 0, other_degree = 0;  ///< Its distinct partners in each network,
   std::uint32_t shared = 0;                    ///< and those in both.
   /// How much more alike the walks from its partners are within a network than between the two, up to 1.
-  /// These three are absent unless it has an edge in both.
+  /// These four are absent unless it has an edge in both.
   std::optional<double> distance = {};
+  std::optional<double> excess = {};  ///< That, less three times the root mean square of what chance gives.
   std::optional<double> p =
       {};  ///< The chance of such a distance if its partners were dealt to the networks at random.
   std::optional<double> q = {};  ///< Benjamini and Hochberg's.
@@ -37,7 +38,7 @@ struct Difference {
 };
 
 struct Comparison {
-  /// Those with q up to 0.05 by falling distance, then the others by rising p, and last those of one network
+  /// Those with q up to 0.05 by falling excess, then the others by rising p, and last those of one network
   /// alone.
   std::vector<Difference> nodes;
   std::uint32_t tested = 0, significant = 0;

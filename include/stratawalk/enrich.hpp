@@ -72,6 +72,11 @@ EnrichResult enrich(std::span<const NamedSet> communities, std::span<const Named
                     std::vector<std::string> background, const EnrichOptions& options = {},
                     const RunOptions& run = {});
 
+/// For `RunRecord::annotate`: gives each set of a table the columns `best_set` and `best_q`, if any of `sets`
+/// is enriched in it at the default q.
+std::function<void(ResultTable&)> best_sets_of(std::vector<NamedSet> sets,
+                                               std::vector<std::string> background);
+
 /// The result must outlive it.
 ResultTable enrichment_table(const EnrichResult& result);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -14,14 +15,11 @@
 
 namespace stratawalk {
 
-enum class Format { tsv, gmt, json, graphml, csv };
+enum class Format { tsv, gmt, json, graphml, csv, cx2 };
 
 inline Choices<Format> choices_of(Format) {
-  return {{"tsv", Format::tsv},
-          {"csv", Format::csv},
-          {"gmt", Format::gmt},
-          {"json", Format::json},
-          {"graphml", Format::graphml}};
+  return {{"tsv", Format::tsv},   {"csv", Format::csv},         {"gmt", Format::gmt},
+          {"json", Format::json}, {"graphml", Format::graphml}, {"cx2", Format::cx2}};
 }
 
 /// The format that a file's extension names, looking through `.gz`; TSV where it names none. One that names a
@@ -29,13 +27,16 @@ inline Choices<Format> choices_of(Format) {
 Format format_of(const std::filesystem::path& path);
 
 /// The formats that suit a kind of result.
-inline const std::vector kSetFormats{Format::tsv, Format::csv, Format::gmt, Format::json, Format::graphml};
+inline const std::vector kSetFormats{Format::tsv,  Format::csv,     Format::gmt,
+                                     Format::json, Format::graphml, Format::cx2};
 inline const std::vector kTableFormats{Format::tsv, Format::csv, Format::json};
 inline const std::vector kEdgeListFormats{Format::tsv, Format::csv};
 
 /// The format that was `named`, or else the path's. Throws InputError unless it is among those that `suit`.
 Format output_format(const std::filesystem::path& path, std::optional<Format> named,
                      std::span<const Format> suit = kSetFormats);
+
+struct ResultTable;
 
 /// What JSON output records about the run that made it.
 struct RunRecord {
@@ -45,6 +46,8 @@ struct RunRecord {
   std::vector<std::pair<std::string, Value>> parameters;
   /// Numbers about the whole result, which stand beside those.
   std::vector<std::pair<std::string, double>> findings = {};
+  /// Adds columns to each batch of sets before it is written, as `best_sets_of` does.
+  std::function<void(ResultTable&)> annotate = {};
 };
 
 /// A file that appears whole, at `commit`, or not at all. A name ending in `.gz` is compressed.

@@ -14,12 +14,12 @@
 
 namespace stratawalk {
 
-enum class InputFormat { table, matrix, sif, pajek, multinet, matrix_market, gml, xml };
+enum class InputFormat { table, matrix, sif, pajek, multinet, matrix_market, gml, xml, json };
 
 inline Choices<InputFormat> choices_of(InputFormat) {
   return {{"table", InputFormat::table}, {"matrix", InputFormat::matrix}, {"sif", InputFormat::sif},
           {"pajek", InputFormat::pajek}, {"mpx", InputFormat::multinet},  {"mtx", InputFormat::matrix_market},
-          {"gml", InputFormat::gml},     {"graphml", InputFormat::xml}};
+          {"gml", InputFormat::gml},     {"graphml", InputFormat::xml},   {"json", InputFormat::json}};
 }
 
 enum class WeightUse { use, ignore, abs };

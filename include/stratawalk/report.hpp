@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "stratawalk/compare.hpp"
 #include "stratawalk/complexes.hpp"
 #include "stratawalk/hidden.hpp"
 #include "stratawalk/local.hpp"
@@ -41,6 +42,10 @@ std::string report_page(const Network& network, const ComplexResult& result,
                         const ReportOptions& options = {});
 
 std::string report_page(const Network& network, const ModuleResult& result,
+                        const ReportOptions& options = {});
+
+/// `network` is the first of the two.
+std::string report_page(const Network& network, const Comparison& comparison,
                         const ReportOptions& options = {});
 
 /// The most candidates of a set that its page shows.

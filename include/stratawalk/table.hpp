@@ -55,7 +55,7 @@ struct Column {
 
   std::string name;
   Values values;
-  std::vector<Format> left_out_of = {};  ///< TSV stands for CSV too.
+  std::vector<Format> left_out_of = {};  ///< TSV stands for CSV too, and JSON for CX2.
   Print print = {};                      ///< For numbers that need other digits.
 
   std::size_t size() const;
@@ -96,7 +96,10 @@ struct ResultTable {
   Table members = {};
   std::vector<std::size_t> first_member{0};  ///< Set i has members [first_member[i], first_member[i + 1]).
   const Network* network = nullptr;          ///< Whose nodes the members are. GraphML needs it.
-  char description_separator = ';';          ///< Between the fields of a description in GMT.
+  /// Whether CX2 shows the sets as a tree, by their `parents`. It must then be one batch, with parents first.
+  bool is_hierarchy = false;
+  std::vector<std::optional<std::size_t>> parents = {};
+  char description_separator = ';';  ///< Between the fields of a description in GMT.
 
   bool has_sets() const { return !members.columns.empty(); }
   /// Makes the rows sets, of the nodes `members_of(set)`.

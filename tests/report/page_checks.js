@@ -80,6 +80,7 @@ const CHECKS = {
       false,
     );
 
+    for (const button of all("#network .thinning")) click(button);
     const paths = all("#network path").sort((a, b) => a.dataset.layer - b.dataset.layer);
     expect(
       "edges by layer",
@@ -170,6 +171,7 @@ const CHECKS = {
       ),
     );
     expect("members", texts("#network .name").sort(), members);
+    expect("its branch, drawn wide", one("#branch h3").textContent, `Inside ${last.parent}`);
     clickOn("#community p button", last.parent);
     expect("the parent", one("#community h2").textContent, last.parent);
     expect("its parts", texts("#community p button").includes(last.name));
@@ -183,6 +185,7 @@ const CHECKS = {
     expect("known ones", column("#list", 1), known);
     click(one("#list tr.row"));
     expect("its facts", texts("#community .fact").includes("Status known"));
+    expect("its subunits are marked", texts("#network text").includes("in the known complex"));
   },
 
   rank({ sets, nodes, seed }) {
@@ -206,6 +209,43 @@ const CHECKS = {
     expect("the title", one("h1").textContent, `${count} modules`);
     expect("the first one's support", texts("#community .fact").includes(`Support ${support}`));
     expect("its members' shares", column("#members", 2).every((share) => share > 0 && share <= 1));
+  },
+
+  dense({ layerCount }) {
+    const drawnEdges = () => all("#network path").reduce((sum, path) => sum + path.getAttribute("d").split("M").length - 1, 0);
+    const seed = () => all("#network .node circle").at(-1);
+    expect("the seed's place", Number(seed().getAttribute("cx")), 360);
+    const thinned = drawnEdges();
+    click(one("#network .thinning"));
+    expect("the strongest are a small part", drawnEdges() > 2 * thinned);
+    const styleOf = (key) => key.getAttribute("stroke");
+    expect("layers told apart", new Set(all("#network .layer line").map(styleOf)).size, layerCount);
+    click(one("#network .layer"));
+    expect("a layer is hidden", all("#network path").length, layerCount - 1);
+
+    const { x, y } = one("#network > svg").getBoundingClientRect();
+    const pointer = (kind) => new PointerEvent(kind, { bubbles: true, clientX: x + 40, clientY: y + 40 });
+    seed().dispatchEvent(pointer("pointerdown"));
+    for (const kind of ["pointermove", "pointerup"]) dispatchEvent(pointer(kind));
+    const [cx, cy] = ["cx", "cy"].map((axis) => Number(seed().getAttribute(axis)));
+    expect("the seed was moved", cx < 60 && cy < 60);
+    expect("its edges went with it", all("#network path").some((path) => path.getAttribute("d").includes(`${Math.round(cx)}.`)));
+
+    const [first, second] = texts("#network .name");
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text", `"","baseMean","log2FoldChange"\n"${first}",5,-2\n"${second.toLowerCase()}",9,2\n`);
+    one("#network .paste").dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+    const fills = () => all("#network .node circle").reverse().slice(0, 3).map((node) => node.getAttribute("fill"));
+    expect("by fold change", fills(), ["rgb(33, 102, 172)", "rgb(178, 24, 43)", "#ffffff"]);
+    enter("#network [name=colour]", "0");
+    expect("by another column", texts("#network text").includes("baseMean 0"));
+  },
+
+  compare({ first, gained }) {
+    expect("the first", column("#differences", 2)[0], first);
+    expect("what it gained", texts("#change .gained text"), gained.slice(0, 14));
+    enter("#differences input", "no such gene");
+    expect("nothing found", column("#differences", 2), []);
   },
 
   title({ title }) {

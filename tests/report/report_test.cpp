@@ -70,6 +70,21 @@ TEST_F(ReportPage, ShowsModulesWithTheirSupport) {
   check("modules", {{"count", found.size()}, {"support", found[0]["support"]}});
 }
 
+TEST_F(ReportPage, ThinsADenseCommunityAndLetsTheReaderChangeIt) {
+  output_of(
+      "stratawalk generate multiplex --nodes 200 --layers 17 --degree 8 --keep 0.1 -o net.tsv;"
+      "stratawalk local net.tsv --seed G001 --cut top:60 --report page.html");
+  check("dense", {{"layerCount", 17}});
+}
+
+TEST_F(ReportPage, ShowsWhatDiffersBetweenTwoNetworks) {
+  const json first = json::parse(output_of(
+      "stratawalk generate multiplex --nodes 300 -o net.tsv;"
+      "sed 's/G001/X/; s/G002/G001/; s/X/G002/' net.tsv >other.tsv;"
+      "stratawalk compare net.tsv --report page.html --format json --against other.tsv"))["nodes"][0];
+  check("compare", {{"first", first["node"]}, {"gained", first["gained"]}});
+}
+
 TEST_F(ReportPage, DrawsTypesAsShapes) {
   space.write("ppi.tsv", "A\tB\nB\tC\nA\tC\n");
   space.write("hits.tsv", "X\tA\nX\tB\nY\tB\n");

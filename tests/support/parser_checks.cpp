@@ -70,7 +70,7 @@ ReadResult read_as(std::string_view parser, const std::string& path) {
   static const std::map<std::string_view, InputFormat> kFormats = {
       {"matrix", InputFormat::matrix}, {"sif", InputFormat::sif},           {"pajek", InputFormat::pajek},
       {"mpx", InputFormat::multinet},  {"mtx", InputFormat::matrix_market}, {"gml", InputFormat::gml},
-      {"xml", InputFormat::xml}};
+      {"xml", InputFormat::xml},       {"json", InputFormat::json}};
   ReadOptions options{.threads = 1};
   if (parser == "map") {
     options.maps = {path};

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
-#include "network_flags.hpp"
+#include "report_flags.hpp"
 #include "stratawalk/compare.hpp"
 
 namespace stratawalk::cli {
@@ -11,6 +11,7 @@ struct CompareFlags {
   NetworkFlags network;
   std::vector<std::string> against;
   CommonFlags common;
+  ReportFlags report;
   CompareOptions options;
 };
 
@@ -25,6 +26,7 @@ void run_compare(CompareFlags& flags) {
   described(flags.options).record(record);
   record_search(flags.options.model, flags.options.search, record);
   OutputFile file(flags.common.output, record.inputs);
+  ReportFile report(flags.report, flags.common, record.inputs);
   const RunInputs first(flags.network.without_settings_of(other.paths), flags.common, console);
   const RunInputs second(other.without_settings_of(flags.network.paths), flags.common, console);
 
@@ -32,6 +34,7 @@ void run_compare(CompareFlags& flags) {
   const Comparison result = compare(first.network, second.network, flags.options, flags.common.run);
   write_table(file, format, comparison_table(result), record, flags.common.run.threads);
   file.commit();
+  report.write(record, [&](const ReportOptions& page) { return report_page(first.network, result, page); });
   console.say(result.verdict());
   console.finish("compared on " + result.device);
 }
@@ -53,6 +56,8 @@ void add_compare(CLI::App& app) {
   add_options(command, describe(flags->options.model));
   command.remove_option(command.get_option("--nested"));
   add_output_flags(command, flags->common, kTableFormats);
+  add_report_flags(command, flags->report);
+  command.remove_option(command.get_option("--sets"));
   add_run_flags(command, flags->common, true);
   command.callback([flags] { run_compare(*flags); });
 }

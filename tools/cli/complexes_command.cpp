@@ -83,7 +83,7 @@ void run_complexes(ComplexFlags& flags) {
   RunOptions run = flags.common.run;
   console.watch(run);
   const ComplexResult result = find_complexes(network, options, run);
-  write_complexes(file, format, network, result, record_of(flags));
+  write_complexes(file, format, network, result, report.annotating(record_of(flags), network));
   file.commit();
   report.write(record_of(flags),
                [&](const ReportOptions& page) { return report_page(network, result, page); });

@@ -53,7 +53,7 @@ void run_hidden(HiddenFlags& flags) {
   RunOptions run = flags.common.run;
   console.watch(run);
   const HiddenResult result = find_hidden(network, flags.options, run);
-  write_hidden(file, format, network, result, record);
+  write_hidden(file, format, network, result, report.annotating(record, network));
   file.commit();
   report.write(record, [&](const ReportOptions& page) { return report_page(network, result, page); });
   summarise(console, result);

@@ -97,7 +97,7 @@ void find_communities(const std::string& command, LocalFlags& flags) {
 
   console.watch(flags.common.run);
   LocalModel model(read.network, flags.model, flags.common.run);
-  RunRecord record = record_of(command, flags);
+  RunRecord record = report.annotating(record_of(command, flags), read.network);
   const bool is_told = !flags.common.quiet || flags.file.format == Format::json;
   const std::optional<double> set_p =
       command == "local" && is_told

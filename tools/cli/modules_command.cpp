@@ -52,7 +52,8 @@ void run_modules(ModuleFlags& flags) {
                         flags.common.run);
   }
   for (const std::string& warning : result.warnings) console.warn(warning);
-  write_table(file, format, modules_table(read.network, result), record, flags.common.run.threads);
+  write_table(file, format, modules_table(read.network, result), report.annotating(record, read.network),
+              flags.common.run.threads);
   file.commit();
   report.write(record, [&](const ReportOptions& page) { return report_page(read.network, result, page); });
   if (result.modules.empty() && result.candidates > 0)

@@ -31,7 +31,7 @@ constexpr ReadingFlag kReadingFlags[] = {
     {"lost-names", &NetworkFlags::lost_names, "[FILE:]refuse|drop|keep",
      "What to do with a node such as NA or 1-Mar"},
     {"input-format", &NetworkFlags::formats, "[FILE:]FORMAT",
-     "table, matrix, sif, pajek, mpx, mtx, gml or graphml"},
+     "table, matrix, sif, pajek, mpx, mtx, gml, graphml or json"},
     {"node-type", &NetworkFlags::node_types, "TYPE=LAYER,...",
      "These layers join nodes of one type, as in gene=ppi,pathways", kKindsGroup},
     {"bipartite", &NetworkFlags::bipartite, "LAYER=TYPE,TYPE",

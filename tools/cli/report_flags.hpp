@@ -1,4 +1,4 @@
-// --report and --sets, which `local`, `scan`, `rank`, `hidden` and `complexes` share.
+// --report and --sets, which the commands that find or rank things share.
 #pragma once
 
 #include <functional>
@@ -25,11 +25,14 @@ class ReportFile {
 
   bool wanted() const { return file_.has_value(); }
   void read_sets(const RunInputs& read);
+  /// The record to write the result with, which gives CX2 the enrichment of those sets.
+  RunRecord annotating(RunRecord record, const Network& network) const;
   /// Call it once the result is committed, so that a page that is too large loses nothing.
   void write(const RunRecord& record, const std::function<std::string(const ReportOptions&)>& make_page);
 
  private:
   const ReportFlags& flags_;
+  bool is_cx2_;
   std::optional<OutputFile> file_;
   ReportOptions options_;
 };

@@ -19,9 +19,7 @@ std::optional<InputFormat> marked_format(const TextInput& input) {
   const auto opens_json = [&](char c) {
     return start.starts_with(c) && start.size() > 1 && contains("\"{[\n\r ", start.substr(1, 1));
   };
-  if (opens_json('{') || opens_json('[')) {
-    input.fail("JSON networks are not read; export the network as GraphML, SIF or a table");
-  }
+  if (opens_json('{') || opens_json('[')) return InputFormat::json;
   if (start.starts_with("version https://git-lfs")) {
     input.fail("this is a Git LFS pointer, not the data; fetch the file with git lfs pull");
   }
@@ -128,6 +126,9 @@ FileEdges read_file(const Input& input, const FileSettings& settings) {
       break;
     case InputFormat::xml:
       read_xml(file);
+      break;
+    case InputFormat::json:
+      read_json(file);
       break;
     default:
       read_rows(file, format);

@@ -24,6 +24,7 @@ void read_multinet(FileReading& file);
 void read_matrix_market(FileReading& file);
 void read_gml(FileReading& file);
 void read_xml(FileReading& file);
+void read_json(FileReading& file);
 
 /// Tells the format, and reads the file in it.
 FileEdges read_file(const Input& input, const FileSettings& settings);

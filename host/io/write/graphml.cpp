@@ -41,6 +41,8 @@ std::string heading(const ShownTable& shown, const RunRecord&) {
 void append_data(std::string& out, std::string_view name, const Column& column, std::size_t row) {
   const auto* doubles = std::get_if<Column::Doubles>(&column.values);
   if (doubles != nullptr && !std::isfinite((*doubles)[row])) return;
+  const auto* texts = std::get_if<Texts>(&column.values);
+  if (texts != nullptr && texts->at(row) == nullptr) return;
   append_cell(out.append("<data key=\"").append(name).append("\">"), column, row, kFormat);
   out += "</data>";
 }
@@ -68,21 +70,14 @@ void piece_of_graph(std::string& out, const ShownTable& shown, std::size_t row, 
   }
   std::ranges::sort(nodes);
   std::string layer;
-  const auto add_edge = [&](NodeId source, std::uint32_t arc, std::string_view more) {
+  for_each_listed_edge(network, nodes, [&](NodeId source, LayerId in, std::uint32_t arc) {
+    layer.clear();
+    append_text(layer, network.layer_names[in], kFormat);
     fmt::format_to(std::back_inserter(out),
                    FMT_COMPILE("    <edge id=\"e{0}\" source=\"c{1}n{2}\" target=\"c{1}n{3}\">"
                                "<data key=\"layer\">{4}</data><data key=\"weight\">{5}</data>{6}</edge>\n"),
-                   ++before.edges, piece, source, network.arc_target[arc], layer, network.flow(arc), more);
-  };
-  for_each_edge_among(network, nodes, [&](NodeId source, std::uint32_t state, std::uint32_t arc) {
-    constexpr std::string_view kDirected = "<data key=\"directed\">true</data>";
-    const LayerId in = network.state_layer[state];
-    layer.clear();
-    append_text(layer, network.layer_names[in], kFormat);
-    if (!network.kind_of(in).directed) return add_edge(source, arc, "");
-    const std::uint32_t back = network.arc_between(network.arc_target[arc], source, in);
-    if (network.flow(arc) > 0) add_edge(source, arc, kDirected);
-    if (network.flow(back) > 0) add_edge(network.arc_target[arc], back, kDirected);
+                   ++before.edges, piece, source, network.arc_target[arc], layer, network.flow(arc),
+                   network.kind_of(in).directed ? "<data key=\"directed\">true</data>" : "");
   });
 }
 

@@ -18,10 +18,13 @@ struct ShownTable {
 
 ShownTable::Columns columns_in(const Table& table, Format format);
 
-/// How many rows and edges a file has so far.
+/// How much a file has so far.
 struct Written {
   std::size_t rows = 0;
   std::size_t edges = 0;
+  std::size_t nodes = 0;
+  /// Of a drawing, whose pieces stand side by side on shelves: the last shelf.
+  double shelf_top = 0, shelf_width = 0, shelf_height = 0;
 };
 
 struct Layout {
@@ -31,6 +34,6 @@ struct Layout {
   std::string (*ending)(const ShownTable& shown);
 };
 
-extern const Layout kDelimited, kGmt, kJson, kGraphml;
+extern const Layout kDelimited, kGmt, kJson, kGraphml, kCx2;
 
 }  // namespace stratawalk

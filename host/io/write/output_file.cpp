@@ -66,11 +66,10 @@ fs::path followed(fs::path path) {
 
 /// Files with these names would be opened by programs that cannot read our text.
 constexpr std::string_view kForeignExtensions[] = {
-    "xls",   "xlsx",  "xlsm", "ods", "numbers", "doc",    "docx",    "pdf",     "html",  "htm",
-    "png",   "jpg",   "svg",  "rds", "rda",     "rdata",  "parquet", "feather", "arrow", "h5",
-    "hdf5",  "h5ad",  "npy",  "npz", "pkl",     "pickle", "mat",     "xml",     "gml",   "gexf",
-    "xgmml", "cx",    "cx2",  "cys", "cyjs",    "sif",    "mtx",     "gmx",     "gct",   "yml",
-    "yaml",  "jsonl", "zip",  "bz2", "xz",      "zst",    "tar",     "tgz",     "7z"};
+    "xls", "xlsx",   "xlsm", "ods",   "numbers", "doc",     "docx",  "pdf", "html", "htm",  "png", "jpg",
+    "svg", "rds",    "rda",  "rdata", "parquet", "feather", "arrow", "h5",  "hdf5", "h5ad", "npy", "npz",
+    "pkl", "pickle", "mat",  "xml",   "gml",     "gexf",    "xgmml", "cx",  "cys",  "cyjs", "sif", "mtx",
+    "gmx", "gct",    "yml",  "yaml",  "jsonl",   "zip",     "bz2",   "xz",  "zst",  "tar",  "tgz", "7z"};
 
 }  // namespace
 

@@ -15,7 +15,12 @@ constexpr std::size_t kPiecesAtOnce = 32;
 const Layout& layout_of(Format format) {
   if (format == Format::gmt) return kGmt;
   if (format == Format::json) return kJson;
+  if (format == Format::cx2) return kCx2;
   return format == Format::graphml ? kGraphml : kDelimited;
+}
+
+bool is_graph(Format format) {
+  return format == Format::graphml || format == Format::cx2;
 }
 
 /// The row after the piece that starts at `first`.
@@ -45,18 +50,27 @@ struct TableWriter::State {
   OutputFile& file;
   Format format;
   int threads;
-  std::string ending;
+  std::function<void(ResultTable&)> annotate;
+  std::string ending = {};
   Written written = {};
+
+  /// The batch itself, or its annotated copy.
+  const ResultTable& annotated(const ResultTable& batch, std::optional<ResultTable>& copy) const {
+    if (!annotate) return batch;
+    annotate(copy.emplace(batch));
+    return *copy;
+  }
 };
 
 TableWriter::TableWriter(OutputFile& file, Format format, const ResultTable& first, const RunRecord& record,
                          int threads) {
-  if ((format == Format::gmt && !first.has_sets()) || (format == Format::graphml && first.network == nullptr))
+  if ((format == Format::gmt && !first.has_sets()) || (is_graph(format) && first.network == nullptr))
     throw InputError(
         fmt::format("this result cannot be written as {}; use tsv, csv or json", name_of(format)));
-  const ShownTable shown(first, format);
-  state_ =
-      std::make_unique<State>(State{file, format, thread_count(threads), layout_of(format).ending(shown)});
+  state_ = std::make_unique<State>(State{file, format, thread_count(threads), record.annotate});
+  std::optional<ResultTable> copy;
+  const ShownTable shown(state_->annotated(first, copy), format);
+  state_->ending = layout_of(format).ending(shown);
   file.write(layout_of(format).heading(shown, record));
   add(first);
 }
@@ -64,11 +78,12 @@ TableWriter::TableWriter(OutputFile& file, Format format, const ResultTable& fir
 TableWriter::~TableWriter() = default;
 
 void TableWriter::add(const ResultTable& batch) {
-  const ShownTable shown(batch, state_->format);
+  std::optional<ResultTable> copy;
+  const ShownTable shown(state_->annotated(batch, copy), state_->format);
   const Layout& layout = layout_of(state_->format);
   Written& written = state_->written;
-  // GraphML numbers its edges through the file, so its pieces go one after another.
-  const std::size_t at_once = state_->format == Format::graphml ? 1 : kPiecesAtOnce;
+  // A graph numbers its edges through the file, so its pieces go one after another.
+  const std::size_t at_once = is_graph(state_->format) ? 1 : kPiecesAtOnce;
   std::vector<std::string> pieces(at_once);
   for (std::size_t done = 0; done < batch.rows.rows();) {
     std::vector<std::size_t> bounds{done};
@@ -78,7 +93,8 @@ void TableWriter::add(const ResultTable& batch) {
     parallel_for(state_->threads, after.size(), 1, [&](std::size_t piece, int) {
       std::string text = std::move(pieces[piece]);  // On this thread's stack, it shares no cache line.
       text.clear();
-      Written before{written.rows + bounds[piece] - done, written.edges};
+      Written before = written;
+      before.rows += bounds[piece] - done;
       for (std::size_t row = bounds[piece]; row < bounds[piece + 1]; ++row, ++before.rows)
         layout.row(text, shown, row, before);
       pieces[piece] = std::move(text);

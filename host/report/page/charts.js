@@ -2,7 +2,7 @@
 
 const CHART_WIDTH = 420;
 const MOST_ON_CURVE = 3000;
-const MOST_LAYER_BARS = 20;
+const MOST_LAYER_BARS = LAYER_COLOURS.length;
 
 /** Members and outsiders by falling score. */
 function rankingOf({ community, members }) {
@@ -108,7 +108,7 @@ function drawScores(view) {
 function drawLayers({ community, shares }) {
   const shown = shares
     .slice(0, MOST_LAYER_BARS)
-    .filter((share) => share.edges > 0 || layers.length <= LAYER_COLOURS.length);
+    .filter((share) => share.edges > 0 || layers.length <= SOLID_LAYERS);
   const left = 8 + Math.min(150, largest([0, ...shown.map((share) => textWidth(share.name))]));
   const right = CHART_WIDTH - 24 - textWidth(counted(community.members.length, "member"), 11);
   const x = (edges) => left + ((right - left) * edges) / (shares[0].edges || 1);

@@ -9,8 +9,15 @@ for (const community of communities) {
   (community.parent.parts ??= []).push(community);
 }
 
-// Okabe and Ito's, which stay apart for colour-blind readers. A layer past them is grey.
-const LAYER_COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6f4e9c"];
+// The first are Okabe and Ito's, which stay apart for colour-blind readers. So many hues cannot, so each further
+// seven have their own dashes too. A layer past them all is grey.
+const SOLID_LAYERS = 7;
+const LAYER_COLOURS = [
+  ...["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6f4e9c"],
+  ...["#332288", "#999933", "#882255", "#44aa99", "#ee3377", "#117733", "#661100"],
+  ...["#004488", "#997700", "#aa4499", "#222222", "#cc3311", "#66aa00", "#6699cc"],
+];
+const LAYER_DASHES = [undefined, "6 2.5", "2 2"];
 const OTHER_LAYERS = "#9aa3ad";
 const ONLY_LAYER = "#6f7f92";
 
@@ -49,7 +56,9 @@ function sharesOf(pairs) {
   shares.sort((one, other) => other.edges - one.edges);
   // With few layers, each keeps its colour from one community to the next.
   shares.forEach((share, rank) => {
-    share.colour = LAYER_COLOURS[layers.length <= LAYER_COLOURS.length ? share.layer : rank] ?? OTHER_LAYERS;
+    const place = layers.length <= SOLID_LAYERS ? share.layer : rank;
+    share.colour = LAYER_COLOURS[place] ?? OTHER_LAYERS;
+    share.dashes = LAYER_DASHES[Math.floor(place / SOLID_LAYERS)];
     if (layers.length === 1) share.colour = ONLY_LAYER;
   });
   return shares;

@@ -17,7 +17,10 @@ const PART_COLOURS = [
   "#885533",
   "#dddddd",
 ];
+const EXTRA = "#e69f00";
 const DRAWING_WIDTH = 720;
+const MOST_PAIRS_UNTHINNED = 150;
+const STRONGEST_OF_MEMBER = 3;
 
 /** Scores span decades, so radius follows their logarithm. Without scores, area follows partners. */
 function sizeScale(drawn, hasScores) {
@@ -57,6 +60,7 @@ function pointsOf(drawn, scale, fontSize) {
     return {
       member,
       part: member.part,
+      isSeed: member.isSeed,
       text,
       radius,
       width,
@@ -65,99 +69,103 @@ function pointsOf(drawn, scale, fontSize) {
   });
 }
 
-/** A pair's edges in different layers run side by side. Returns each layer's path. */
-function pathsOf(points, pairs, gap) {
-  const paths = layers.map(() => "");
-  for (const pair of pairs) {
-    const [one, other] = [points[pair.a], points[pair.b]];
-    const length = Math.hypot(other.x - one.x, other.y - one.y) || 1;
-    const spacing = Math.min(gap, 6 / pair.layers.length);
-    pair.layers.forEach((layer, at) => {
-      const aside = ((at - (pair.layers.length - 1) / 2) * spacing) / length;
-      const end = ({ x, y }) =>
-        `${(x + (one.y - other.y) * aside).toFixed(1)} ${(y + (other.x - one.x) * aside).toFixed(1)}`;
-      paths[layer] += `M${end(one)}L${end(other)}`;
-    });
+/**
+ * Each member keeps a few strong pairs: those in most layers, and then those whose ends share most partners.
+ * What was connected stays so.
+ */
+function strongestOf(count, pairs) {
+  const near = range(count).map(() => new Set());
+  for (const { a, b } of pairs) {
+    near[a].add(b);
+    near[b].add(a);
   }
-  return paths;
-}
-
-/** The more edges a layer has, the lighter they are, so that a dense layer hides no sparse one. */
-function edgeMarks(points, pairs, shares) {
-  const paths = pathsOf(points, pairs, 1.8);
-  const counts = layers.map(() => 0);
-  for (const pair of pairs) for (const layer of pair.layers) counts[layer]++;
-  const path = ({ layer, colour }) => {
-    const weight = Math.min(1, Math.sqrt(50 / (0.9 * counts[layer] + 0.1 * pairs.length)));
-    return svg("path", {
-      d: paths[layer],
-      stroke: colour,
-      "stroke-width": 0.35 + 1.15 * weight,
-      "stroke-opacity": 0.05 + 0.85 * weight ** 0.8,
-      "data-layer": layer,
-    });
+  const strengthOf = ({ a, b, layers: held }) => {
+    let shared = 1;
+    for (const node of near[a]) shared += near[b].has(node);
+    return held.length + shared / (near[a].size + near[b].size);
   };
-  return svg("g", { fill: "none" }, shares.filter(({ layer }) => counts[layer]).map(path));
+  const ranked = pairs
+    .map((pair) => [strengthOf(pair), pair])
+    .sort((one, other) => other[0] - one[0])
+    .map(([, pair]) => pair);
+  const [kept, degrees] = [new Set(), range(count).fill(0)];
+  let pieces = range(count);
+  const keep = (pair) => {
+    if (kept.has(pair)) return;
+    kept.add(pair);
+    for (const end of [pair.a, pair.b]) degrees[end]++;
+    const [from, to] = [pieces[pair.a], pieces[pair.b]];
+    if (from !== to) pieces = pieces.map((piece) => (piece === from ? to : piece));
+  };
+  for (const held of new Set(ranked.map((pair) => pair.layers.length))) {
+    const alike = ranked.filter((pair) => pair.layers.length === held);
+    // Pairs that both ends have room for go first, or the first member of a clique would look like its hub.
+    for (const ofEnds of [Math.max, Math.min]) {
+      for (const pair of alike) if (ofEnds(degrees[pair.a], degrees[pair.b]) < STRONGEST_OF_MEMBER) keep(pair);
+    }
+  }
+  for (const pair of ranked) if (pieces[pair.a] !== pieces[pair.b]) keep(pair);
+  return [...kept];
 }
 
-const outlineOf = (fill) => ({
-  fill,
-  stroke: fill === MEMBER || fill === SEED ? "white" : INK,
-  "stroke-width": 0.8,
-});
-
-const disc = (r, fill, attributes = {}) => svg("circle", { r, ...outlineOf(fill), ...attributes });
-
-/** Corners, the turn of the first from straight up, and for a star, how far in every other one lies. */
-const POLYGONS = [[4, 0.125], [3, 0], [4, 0], [10, 0, 0.5], [6, 0], [3, 0.5], [5, 0], [8, 0, 0.45]];
-
-/** The network's commonest type is drawn as circles, and each other as a shape of the same area. */
-const TYPES_BY_COUNT = range(result.typeNames?.length ?? 0).sort(
-  (one, other) => result.typeCounts[other] - result.typeCounts[one],
-);
-
-function nodeMark(type, radius, fill, cx = 0, cy = 0) {
-  const place = TYPES_BY_COUNT.indexOf(type);
-  if (place <= 0) return disc(radius, fill, { cx, cy });
-  const [corners, turn, inner = 1] = POLYGONS[(place - 1) % POLYGONS.length];
-  const outer = radius * Math.sqrt((2 * Math.PI) / (corners * inner * Math.sin((2 * Math.PI) / corners)));
-  const points = range(corners).map((at) => {
-    const [angle, reach] = [2 * Math.PI * (at / corners + turn), outer * (at % 2 ? inner : 1)];
-    return `${(cx + reach * Math.sin(angle)).toFixed(1)},${(cy - reach * Math.cos(angle)).toFixed(1)}`;
-  });
-  return svg("polygon", { points: points.join(" "), ...outlineOf(fill) });
-}
-
-function keysOf({ community, members, shares }, scale) {
-  const stroke = (colour) => line(-8, 0, 8, 0, { stroke: colour, "stroke-width": 3 });
+/** A click on a layer's key calls `toggle` with it. */
+function keysOf({ community, members, shares }, scale, colours, hidden, toggle) {
+  const swatch = (text, fill, radius = 5) => ({ text, mark: disc(radius, fill), markWidth: 2 * radius });
   const used = shares.filter((share) => share.edges > 0);
-  const keys = used
-    .slice(0, LAYER_COLOURS.length)
-    .map((share) => ({ text: share.name, mark: stroke(share.colour) }));
-  if (used.length > keys.length) keys.push({ text: "other layers", mark: stroke(OTHER_LAYERS) });
+  const keys = used.slice(0, LAYER_COLOURS.length).map(({ name, layer, colour, dashes }) => ({
+    text: name,
+    mark: line(-11, 0, 11, 0, { stroke: colour, "stroke-width": 3, "stroke-dasharray": dashes }),
+    markWidth: 22,
+    attributes: { class: "layer", role: "button", opacity: hidden.has(layer) ? 0.3 : 1, ...choosable(() => toggle(layer)) },
+  }));
+  if (used.length > keys.length) keys.push({ text: "other layers", mark: line(-8, 0, 8, 0, { stroke: OTHER_LAYERS }) });
   for (const type of TYPES_BY_COUNT.filter((one) => members.some((member) => member.type === one))) {
     keys.push({ text: result.typeNames[type], mark: nodeMark(type, 5, MEMBER), markWidth: 12 });
   }
-  if (community.seeds) keys.push({ text: "seed", mark: disc(6, SEED), markWidth: 12 });
-  if (community.parts?.length <= PART_COLOURS.length) {
-    keys.push(
-      ...community.parts.map((part, at) => ({
-        text: part.name,
-        mark: disc(5, PART_COLOURS[at]),
-        markWidth: 10,
-      })),
-    );
+  if (colours) {
+    keys.push(...colours.keys.map(([text, fill]) => swatch(text, fill)));
+  } else if (community.seeds) {
+    keys.push(swatch("seed", SEED, 6));
+  } else if (community.extra) {
+    keys.push(swatch("in the known complex", MEMBER), swatch("extra subunit", EXTRA));
+  } else if (community.parts?.length <= PART_COLOURS.length) {
+    keys.push(...community.parts.map((part, at) => swatch(part.name, PART_COLOURS[at])));
   }
-  keys.push(
-    ...scale.keys.map(([text, radius]) => ({ text, mark: disc(radius, "none"), markWidth: 2 * radius })),
-  );
-  return keys;
+  return [...keys, ...scale.keys.map(([text, radius]) => swatch(text, "none", radius))];
 }
 
 function nodeColour(community, member) {
   if (member.isSeed) return SEED;
+  if (community.extra?.includes(member.name)) return EXTRA;
   if (!(community.parts?.length <= PART_COLOURS.length)) return MEMBER;
   return PART_COLOURS[member.part] ?? FAINT;
+}
+
+/** A node's shape, and its name with a halo of its own, since not every editor honours paint-order. */
+function markOf(point, fill, fontSize, events) {
+  const { member, x, y, radius, text } = point;
+  const name = (style) =>
+    text && label(x, y + radius + fontSize, text, { ...MIDDLE, "font-weight": member.isSeed ? "bold" : undefined, ...style });
+  const facts = `${member.score === undefined ? "" : `score ${precise(member.score)}, `}${counted(member.partners, "partner")} here, degree ${whole(member.degree)}`;
+  const halo = { fill: "white", stroke: "white", "stroke-width": 3, "stroke-linejoin": "round", opacity: 0.85 };
+  return {
+    member,
+    node: svg("g", { class: "node", ...events }, nodeMark(member.type, radius, fill, x, y), tip(`${member.name}: ${facts}`)),
+    name: svg("g", {}, name(halo), name({ class: "name" })),
+  };
+}
+
+/** Lets the pointer that was pressed move a point, within the drawing. */
+function drag(event, point, height, moved) {
+  const toDrawing = event.currentTarget.ownerSVGElement.getScreenCTM().inverse();
+  const move = ({ clientX, clientY }) => {
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toDrawing);
+    Object.assign(point, { x: Math.min(Math.max(x, 0), DRAWING_WIDTH), y: Math.min(Math.max(y, 0), height) });
+    moved();
+  };
+  event.preventDefault();
+  addEventListener("pointermove", move);
+  addEventListener("pointerup", () => removeEventListener("pointermove", move), { once: true });
 }
 
 /** Returns the card, and a function that fades all but a set of members, or none. */
@@ -167,88 +175,78 @@ function drawCommunity(view) {
   const fontSize = drawn.length > 40 ? 10 : 12;
   const points = pointsOf(drawn, scale, fontSize);
   const place = new Map(points.map((point, at) => [point.member.at, at]));
-  const pairs = view.pairs
+  const all = view.pairs
     .filter(({ a, b }) => place.has(a) && place.has(b))
     .map((pair) => ({ ...pair, a: place.get(pair.a), b: place.get(pair.b) }));
+  const isDense = all.length > Math.max(MOST_PAIRS_UNTHINNED, 2 * STRONGEST_OF_MEMBER * points.length);
+  const thinned = (pairs) => (isDense ? strongestOf(points.length, pairs) : pairs);
   const height = Math.round(Math.min(580, 110 + 70 * Math.sqrt(points.length)));
-  layOut(points, pairs, DRAWING_WIDTH, height);
+  layOut(points, thinned(all), DRAWING_WIDTH, height);
   for (const point of points) if (point.text) point.y -= (fontSize + 2) / 2;
 
-  const edges = edgeMarks(points, pairs, view.shares);
-  const focusEdges = svg("g");
-  let kept = null;
-  const marks = points.map(({ member, x, y, radius, text }, at) => {
-    const own = pairs.filter(({ a, b }) => a === at || b === at);
-    const mouseenter = () =>
-      focus(new Set([member, ...own.map(({ a, b }) => points[a + b - at].member)]), own);
-    const name = (style) =>
-      text &&
-      label(x, y + radius + fontSize, text, {
-        ...MIDDLE,
-        "font-weight": member.isSeed ? "bold" : undefined,
-        ...style,
-      });
-    const facts = `${member.score === undefined ? "" : `score ${precise(member.score)}, `}${counted(member.partners, "partner")} here, degree ${whole(member.degree)}`;
-    return {
-      member,
-      node: svg(
-        "g",
-        { class: "node", mouseenter, mouseleave: () => focus(kept) },
-        nodeMark(member.type, radius, nodeColour(view.community, member), x, y),
-        tip(`${member.name}: ${facts}`),
-      ),
-      // A halo of its own, since not every editor honours paint-order.
-      name: svg(
-        "g",
-        {},
-        name({
-          fill: "white",
-          stroke: "white",
-          "stroke-width": 3,
-          "stroke-linejoin": "round",
-          opacity: 0.85,
-        }),
-        name({ class: "name" }),
-      ),
-    };
-  });
+  const card = html("div");
+  const hidden = new Set();
+  let [showsAll, kept, focus] = [false, null, null];
 
-  function focus(
-    members,
-    shown = members &&
-      pairs.filter(({ a, b }) => members.has(points[a].member) && members.has(points[b].member)),
-  ) {
-    edges.setAttribute("opacity", members ? 0.2 : 1);
-    show(focusEdges, members && edgeMarks(points, shown, view.shares));
-    for (const mark of marks) {
-      for (const part of [mark.node, mark.name])
-        part.setAttribute("opacity", !members || members.has(mark.member) ? 1 : 0.25);
+  function draw() {
+    const pairs = all
+      .map((pair) => ({ ...pair, layers: pair.layers.filter((layer) => !hidden.has(layer)) }))
+      .filter((pair) => pair.layers.length > 0);
+    const shown = showsAll ? pairs : thinned(pairs);
+    const colours = colourScale(drawn);
+    const [edges, focusEdges, shapes] = [svg("g"), svg("g"), svg("g")];
+    const names = svg("g", { "font-size": fontSize, "pointer-events": "none" });
+    let marks = [];
+    const eventsOf = (point, at) => ({
+      mouseenter: () => {
+        const own = pairs.filter(({ a, b }) => a === at || b === at);
+        focus(new Set([point.member, ...own.map(({ a, b }) => points[a + b - at].member)]), own);
+      },
+      mouseleave: () => focus(kept),
+      pointerdown: (event) => drag(event, point, height, placeMarks),
+    });
+
+    function placeMarks() {
+      const fillOf = ({ member }) => (colours ? colours.colourOf(member) : nodeColour(view.community, member));
+      marks = points.map((point, at) => markOf(point, fillOf(point), fontSize, eventsOf(point, at)));
+      show(edges, edgeMarks(points, shown, view.shares));
+      show(shapes, marks.map((mark) => mark.node).reverse());
+      show(names, marks.map((mark) => mark.name));
+      focus(kept);
     }
+
+    focus = (members, among = members && pairs.filter(({ a, b }) => members.has(points[a].member) && members.has(points[b].member))) => {
+      edges.setAttribute("opacity", members ? 0.2 : 1);
+      show(focusEdges, members && edgeMarks(points, among, view.shares));
+      for (const mark of marks) {
+        for (const part of [mark.node, mark.name]) part.setAttribute("opacity", !members || members.has(mark.member) ? 1 : 0.25);
+      }
+    };
+    placeMarks();
+
+    const toggle = (layer) => {
+      if (!hidden.delete(layer)) hidden.add(layer);
+      draw();
+    };
+    const key = legend(keysOf(view, scale, colours, hidden, toggle), 4, height + 12, DRAWING_WIDTH);
+    const left = view.members.length - points.length;
+    const note = [
+      left > 0 &&
+        `The ${points.length} members with the ${view.community.scores ? "highest scores" : "most partners"} are drawn; ${whole(left)} more are in the table. `,
+      shown.length < pairs.length && `A few of each member's strongest pairs are drawn, ${whole(shown.length)} of ${whole(pairs.length)}. `,
+      "Drag a node to move it, or click a layer's key to hide it.",
+    ];
+    const size = { width: DRAWING_WIDTH, height: key.bottom + 8 };
+    const drawing = figure({ id: "network", title: "Network", name: view.community.name, ...size, note }, edges, focusEdges, shapes, names, key.marks);
+    const click = () => {
+      showsAll = !showsAll;
+      draw();
+    };
+    const thinning = isDense && html("button", { class: "thinning", click }, showsAll ? "Draw the strongest edges" : "Draw all edges");
+    drawing.append(html("div", { class: "bar controls" }, thinning, colourControls(draw)));
+    show(card, drawing);
   }
 
-  const key = legend(keysOf(view, scale), 4, height + 12, DRAWING_WIDTH);
-  const left = view.members.length - points.length;
-  const note =
-    left > 0 &&
-    `The ${points.length} members with the ${view.community.scores ? "highest scores" : "most partners"} are drawn; ${whole(left)} more are in the table.`;
-  const card = figure(
-    {
-      id: "network",
-      title: "Network",
-      name: view.community.name,
-      width: DRAWING_WIDTH,
-      height: key.bottom + 8,
-      note,
-    },
-    edges,
-    focusEdges,
-    marks.map((mark) => mark.node).reverse(),
-    svg(
-      "g",
-      { "font-size": fontSize, "pointer-events": "none" },
-      marks.map((mark) => mark.name),
-    ),
-    key.marks,
-  );
+  draw();
   return { card, highlight: (members) => focus((kept = members)) };
 }

@@ -107,10 +107,11 @@ function separate(points, width, height) {
           (2 / growth);
         if (apart >= 1) continue;
         const push = (clearance / apart - 1) * damping;
-        one.x += push * dx;
-        one.y += push * dy;
-        other.x -= push * dx;
-        other.y -= push * dy;
+        const [first, second] = [one.isPinned ? 0 : push, other.isPinned ? 0 : push];
+        one.x += first * dx;
+        one.y += first * dy;
+        other.x -= second * dx;
+        other.y -= second * dy;
         moved = true;
       }
     }
@@ -121,9 +122,23 @@ function separate(points, width, height) {
   }
 }
 
-/** Gives each of `points`, which has a width, a height and perhaps a part, the x and y of its middle. */
+/** A lone seed is pinned to the middle, and a few stand in a ring around it. Many stay among their partners. */
+function centreSeeds(points, width, height) {
+  const mostCentred = 6;
+  const seeds = points.filter((point) => point.isSeed);
+  if (seeds.length > mostCentred || 2 * seeds.length >= points.length) return;
+  const radius = seeds.length === 1 ? 0 : 0.3 * seeds.length * largest(seeds.map((seed) => seed.width));
+  seeds.forEach((seed, at) => {
+    const angle = (2 * Math.PI * at) / seeds.length;
+    Object.assign(seed, { x: width / 2 + radius * Math.cos(angle), y: height / 2 + radius * Math.sin(angle) });
+    seed.isPinned = seeds.length === 1;
+  });
+}
+
+/** Gives each of `points`, which has a width and a height, and may have a part or be a seed, the x and y of its middle. */
 function layOut(points, pairs, width, height) {
   spreadByDistance(points, distancesOf(points, pairs));
   fitToBox(points, width, height);
+  centreSeeds(points, width, height);
   separate(points, width, height);
 }

@@ -117,17 +117,18 @@ function showHeadAndFoot() {
     hidden: `${counted(count, "community", "communities")} in ${counted(result.strata?.length ?? 0, "stratum", "strata")}`,
     complexes: counted(count, "complex", "complexes"),
     modules: counted(count, "module"),
+    compare: `${whole(result.significant ?? 0)} of ${counted(result.tested ?? 0, "node")} differ between two networks`,
     rank: `Candidates for ${count === 1 ? communities[0].name : counted(count, "seed set")}`,
   }[result.kind];
   document.title = visible(title);
-  const layerNames = layers.length <= LAYER_COLOURS.length ? `: ${layers.join(", ")}` : "";
+  const layerNames = layers.length <= SOLID_LAYERS ? `: ${layers.join(", ")}` : "";
   show(
     document.querySelector("header"),
     html("h1", {}, title),
     html(
       "p",
       {},
-      `A network of ${counted(result.nodeCount, "node")} and ${counted(result.edgeCount, "edge")} in ${counted(layers.length, "layer")}${layerNames}`,
+      `${result.kind === "compare" ? "The first has" : "A network of"} ${counted(result.nodeCount, "node")} and ${counted(result.edgeCount, "edge")} in ${counted(layers.length, "layer")}${layerNames}`,
     ),
   );
   const settings = [...result.inputs.map((input) => ["input", input]), ...Object.entries(result.parameters)];
@@ -148,6 +149,7 @@ function showHeadAndFoot() {
 
 function start() {
   showHeadAndFoot();
+  if (result.kind === "compare") return showDifferences();
   if (!communities.length) return;
   // In a frame, as in a notebook, the address is not the page's own.
   const hasAddress = window.top === window;

@@ -27,9 +27,8 @@ function placeBoxes(siblings, size, left, width, boxes) {
   return boxes;
 }
 
-function boxMark({ community, left, width }, top, open) {
+function boxMark({ community, left, width }, top, open, text = community.name.split(".").at(-1)) {
   const y = top + (community.level - 1) * LEVEL_HEIGHT;
-  const text = community.name.split(".").at(-1);
   return svg(
     "g",
     { role: "button", click: () => open(community) },
@@ -50,6 +49,28 @@ function boxMark({ community, left, width }, top, open) {
     tip(
       `${community.name}: ${counted(community.members.length, "member")}, hiddenness ${community.hiddenness.toFixed(2)}`,
     ),
+  );
+}
+
+/** The way down to a community, and all that is beside and inside it, across the whole width. */
+function drawBranch(chosen, open) {
+  const [left, width] = [54, STRATA_WIDTH - 56];
+  const trunk = chosen.parts ? chosen : (chosen.parent ?? chosen);
+  const boxes = placeBoxes([trunk], trunk.members.length, left, width, []);
+  for (let above = trunk.parent; above; above = above.parent) boxes.push({ community: above, left, width });
+  const depth = largest(boxes.map((box) => box.community.level));
+  const textOf = ({ community, width: room }) => {
+    const members = community.members.slice(0, 30).map((node) => nodes[node]);
+    const name = community.name.split(".").at(-1);
+    return room < 70 ? name : shortened(`${name}: ${members.join(", ")}`, room - 8, 11);
+  };
+  const own = boxes.find((box) => box.community === chosen);
+  const outline = { x: own.left, y: 2 + (chosen.level - 1) * LEVEL_HEIGHT, width: own.width, height: LEVEL_HEIGHT - 2 };
+  return figure(
+    { id: "branch", title: `Inside ${trunk.name}`, name: trunk.name, width: STRATA_WIDTH, height: 4 + depth * LEVEL_HEIGHT },
+    range(depth).map((level) => label(0, 15 + level * LEVEL_HEIGHT, `Level ${level + 1}`, { fill: MUTED })),
+    boxes.filter((box) => box.width >= 0.15).map((box) => boxMark(box, 2, open, textOf(box))),
+    svg("rect", { ...outline, fill: "none", stroke: SEED, "stroke-width": 2 }),
   );
 }
 
@@ -112,5 +133,10 @@ function drawStrata(open) {
     outline,
     key.marks,
   );
-  return { card, choose: (community) => fill(outline, outlines.get(community), []) };
+  const branch = html("div");
+  const choose = (community) => {
+    fill(outline, outlines.get(community), []);
+    show(branch, (community.parts || community.parent) && drawBranch(community, open));
+  };
+  return { card: [card, branch], choose };
 }

@@ -1,4 +1,6 @@
 // Networks, from files and from memory.
+#include <nanobind/stl/tuple.h>
+
 #include "packing.hpp"
 #include "stratawalk/edge_tables.hpp"
 
@@ -23,6 +25,23 @@ nb::bytes listed_arcs(const Network& network) {
     }
   }
   return nb::bytes(flags.data(), flags.size());
+}
+
+/// Source, target, layer and weight. A directed network has its undirected edges both ways.
+std::vector<std::tuple<NodeId, NodeId, LayerId, float>> edges_among(const Network& network,
+                                                                    const std::vector<NodeId>& nodes) {
+  std::vector<std::tuple<NodeId, NodeId, LayerId, float>> edges;
+  for (const NodeId node : nodes) {
+    for (auto state = network.node_states[node]; state < network.node_states[node + 1]; ++state) {
+      for (auto arc = network.state_arcs[state]; arc < network.state_arcs[state + 1]; ++arc) {
+        const NodeId other = network.arc_target[arc];
+        if ((network.is_directed() ? network.flow(arc) > 0 : node < other) &&
+            std::ranges::binary_search(nodes, other))
+          edges.emplace_back(node, other, network.state_layer[state], network.flow(arc));
+      }
+    }
+  }
+  return edges;
 }
 
 void bind_read_options(nb::module_& module) {
@@ -131,6 +150,7 @@ void bind_network(nb::module_& module) {
       .def_prop_ro("largest_weights", [](const ReadResult& self) { return self.report.largest_weights(); });
   module.def("read_network", &read_network, Unlocked());
   module.def("read_tables", &read_tables, Unlocked());
+  module.def("edges_among", &edges_among);
   module.def("files_beside", &files_beside);
   module.def(
       "write_edge_list",

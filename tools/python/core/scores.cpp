@@ -3,6 +3,7 @@
 #include "stratawalk/compare.hpp"
 #include "stratawalk/enrich.hpp"
 #include "stratawalk/evaluate.hpp"
+#include "stratawalk/report.hpp"
 #include "stratawalk/validate.hpp"
 
 namespace stratawalk::python {
@@ -48,6 +49,9 @@ void bind_enrich(nb::module_& module) {
       .def_ro("warnings", &EnrichResult::warnings)
       .def("__len__", [](const EnrichResult& self) { return self.rows.size(); })
       .def("table", &enrichment_table, nb::keep_alive<0, 1>());
+  module.def("show_enrichment", [](Output& output, const Sets& sets, const Network& network) {
+    output.record.annotate = best_sets_of(sets, background_of(network, sets));
+  });
   module.def("take_background", [](ComparedSets& sets, const Network& network) {
     sets.background = background_of(network, sets.reference);
   });
@@ -64,7 +68,10 @@ void bind_compare(nb::module_& module) {
   nb::class_<Comparison>(module, "Comparison")
       .def_prop_ro("warnings", [](const Comparison&) { return Words(); })
       .def("verdict", &Comparison::verdict)
-      .def("table", &comparison_table);
+      .def("table", &comparison_table)
+      .def("page", [](const Comparison& self, const Network& network, const Output& output) {
+        return report_page(network, self, {{}, output.record});
+      });
   module.def(
       "compare",
       [](const Network& network, const Network& other, CompareOptions chosen, const ModelOptions& model,

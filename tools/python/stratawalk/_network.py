@@ -177,14 +177,14 @@ class Network(NetworkData):
 
     @takes(_core.CompareOptions, _core.ModelOptions, _core.LocalOptions, _core.RunOptions)
     def compare(self, against: Network, **options: Unpack[CompareKeywords]) -> Comparison:
-        """Nodes by how much their surroundings differ in another network, with the members gained and lost."""
+        """Nodes by how much their surroundings differ in another network, with what they gain and lose."""
         if not isinstance(against, Network):
             raise TypeError(f"against must be a Network, as from read(), not {type(against).__name__}")
         search = Search(options, chosen := _core.CompareOptions())
         with search.job as run:
             found = _core.compare(self._engine, against._engine, chosen, search.model, search.options, run)
         parameters = chosen.parameters() + search.parameters
-        return Comparison(found, self._record("compare", run, parameters, against._origin.inputs))
+        return Comparison(self, found, self._record("compare", run, parameters, against._origin.inputs))
 
     @takes(_core.RankOptions, _core.SeedOptions, _core.RunOptions)
     def rank(

@@ -12,11 +12,14 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
 from . import _core
+from ._graphs import igraph_of, networkx_of
 from ._network_data import NetworkData
 from ._options import FilePath, Record, Search, warn
 from ._sets import FoundSet, FoundSets, Sets, files_among, named_sets
 
 if TYPE_CHECKING:
+    import igraph
+    import networkx
     import numpy as np
     import pandas as pd
     import scipy.sparse
@@ -70,7 +73,7 @@ class Result:
     def write(self, path: FilePath, format: str | None = None) -> None:
         """Writes the file that the command writes, whole or not at all.
 
-        `format` is tsv, csv, gmt, json or graphml; by default it follows the extension. `.gz` compresses.
+        `format` is tsv, csv, gmt, json, graphml or cx2, by default as the extension says. `.gz` compresses.
         """
         self._write(self._record.output(path, format))
 
@@ -112,6 +115,15 @@ class Scores(Result):
 
 class Comparison(Scores):
     """The nodes of two networks, those whose surroundings differ most first."""
+
+    def __init__(self, network: NetworkData, found: _core.Comparison, record: Record) -> None:
+        super().__init__(found, record)
+        self.network: Any = network
+
+    def write_report(self, path: FilePath) -> None:
+        """Writes the web page of `--report`."""
+        output = self._record.output(path)
+        output.write(self._found.page(self.network._engine, output))
 
     @property
     def verdict(self) -> str:
@@ -158,6 +170,17 @@ class Community(FoundSet):
     def to_pandas(self) -> pd.DataFrame:
         """A row for each member, with the columns of TSV output."""
         return self._among._table(self._rows)
+
+    def to_networkx(self) -> networkx.MultiGraph:
+        """Its members with their columns, and the edges among them with `layer` and `weight`.
+
+        It is a MultiDiGraph, with undirected edges both ways, if the network is directed.
+        """
+        return networkx_of(self.network, self.nodes, self.to_pandas())
+
+    def to_igraph(self) -> igraph.Graph:
+        """The same for igraph. Members are its vertices' `name`."""
+        return igraph_of(self.network, self.nodes, self.to_pandas())
 
     def _repr_html_(self) -> str:
         return str(self.to_pandas()._repr_html_())
@@ -236,6 +259,19 @@ class Communities(Result, FoundSets, Generic[One]):
     def to_dict(self) -> dict[str, list[Any]]:
         """The members of each community, by its name."""
         return {community.name: community.members for community in self}
+
+    def write(self, path: FilePath, format: str | None = None, sets: Sets | None = None) -> None:
+        """Writes the file that the command writes, whole or not at all.
+
+        `format` is tsv, csv, gmt, json, graphml or cx2, by default as the extension says. `.gz` compresses.
+        CX2 also shows which of `sets` each community is most enriched for.
+        """
+        output = replace(self._record, inputs=self._record.inputs + files_among([sets])).output(path, format)
+        if sets is not None:
+            if output.format != "cx2":
+                raise _core.InputError("only CX2 and write_report() show sets; use enrich() for a table")
+            _core.show_enrichment(output, named_sets(sets, self.network), self.network._engine)
+        self._write(output)
 
     def write_report(self, path: FilePath, sets: Sets | None = None) -> None:
         """Writes the web page of `--report`, with the enrichment of `sets` if they are given."""
@@ -336,9 +372,9 @@ class SeedCommunity(Community):
         """Its scores, as one row over `network.nodes`."""
         return self._alone().to_scipy()
 
-    def write(self, path: FilePath, format: str | None = None) -> None:
+    def write(self, path: FilePath, format: str | None = None, sets: Sets | None = None) -> None:
         """Writes the file that `stratawalk local` writes."""
-        self._alone().write(path, format)
+        self._alone().write(path, format, sets)
 
     def write_report(self, path: FilePath, sets: Sets | None = None) -> None:
         """Writes the web page of `--report`, with the enrichment of `sets` if they are given."""
@@ -481,7 +517,8 @@ class Detected(Communities[Community]):
 
     @cached_property
     def _results(self) -> _core.Table:
-        return self._found.table(self.network._engine)
+        table: _core.Table = self._found.table(self.network._engine)
+        return table
 
     @cached_property
     def _columns(self) -> dict[str, Any]:
@@ -491,7 +528,8 @@ class Detected(Communities[Community]):
         return row_of(self._columns, index)
 
     def _page(self, most: int, sets: list[_core.NamedSet], output: _core.Output) -> str:
-        return self._found.page(self.network._engine, sets, output)
+        page: str = self._found.page(self.network._engine, sets, output)
+        return page
 
     def _write(self, output: _core.Output) -> None:
         self._results.write(output)
