@@ -76,13 +76,17 @@ class Poll {
 }  // namespace
 
 std::vector<Consensus> find_consensus(const Scanned& scan, std::size_t nodes, const RunOptions& run) {
-  constexpr std::size_t kSetsAtATime = 64;
+  constexpr std::size_t kSetsAtATime = 64, kSetsBetweenReports = 1 << 16;
   const int threads = thread_count(run.threads);
   std::vector<Poll> polls(threads, Poll(scan, nodes));
   std::vector<Consensus> all(scan.size());
-  parallel_for(threads, all.size(), kSetsAtATime, [&](std::size_t at, int worker) {
-    all[at].members = polls[worker].consensus_of(scan.members(static_cast<u32>(at)));
-  });
+  for (std::size_t first = 0; first < all.size(); first += kSetsBetweenReports) {
+    if (run.on_progress) run.on_progress({"communities merged", first, all.size()});
+    const std::size_t count = std::min(kSetsBetweenReports, all.size() - first);
+    parallel_for(threads, count, kSetsAtATime, [&](std::size_t at, int worker) {
+      all[first + at].members = polls[worker].consensus_of(scan.members(static_cast<u32>(first + at)));
+    });
+  }
   std::erase_if(all, [](const Consensus& one) { return one.members.empty(); });
   std::ranges::sort(all, {}, &Consensus::members);
   const auto are_equal = [](const Consensus& one, const Consensus& other) {

@@ -128,8 +128,11 @@ function centreSeeds(points, width, height) {
   const seeds = points.filter((point) => point.isSeed);
   if (seeds.length > mostCentred || 2 * seeds.length >= points.length) return;
   const radius = seeds.length === 1 ? 0 : 0.3 * seeds.length * largest(seeds.map((seed) => seed.width));
+  // Each keeps to the side on which its partners are.
+  const angleOf = (seed) => Math.atan2(seed.y - height / 2, seed.x - width / 2);
+  const angles = seeds.sort((one, other) => angleOf(one) - angleOf(other)).map(angleOf);
   seeds.forEach((seed, at) => {
-    const angle = (2 * Math.PI * at) / seeds.length;
+    const angle = angles[0] + (2 * Math.PI * at) / seeds.length;
     Object.assign(seed, { x: width / 2 + radius * Math.cos(angle), y: height / 2 + radius * Math.sin(angle) });
     seed.isPinned = seeds.length === 1;
   });
