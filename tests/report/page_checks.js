@@ -201,18 +201,25 @@ const CHECKS = {
   types({ genes, drugs }) {
     const shapes = ["circle", "polygon"].map((shape) => all(`#network .node ${shape}`).length);
     expect("a shape for each type", shapes, [genes, drugs]);
-    expect("both in the legend", ["gene", "drug"].every((type) => texts("#network text").includes(type)));
+    expect(
+      "both in the legend",
+      ["gene", "drug"].every((type) => texts("#network text").includes(type)),
+    );
     expect("the members' types", new Set(column("#members", 2)).size, 2);
   },
 
   modules({ count, support }) {
     expect("the title", one("h1").textContent, `${count} modules`);
     expect("the first one's support", texts("#community .fact").includes(`Support ${support}`));
-    expect("its members' shares", column("#members", 2).every((share) => share > 0 && share <= 1));
+    expect(
+      "its members' shares",
+      column("#members", 2).every((share) => share > 0 && share <= 1),
+    );
   },
 
   dense({ layerCount }) {
-    const drawnEdges = () => all("#network path").reduce((sum, path) => sum + path.getAttribute("d").split("M").length - 1, 0);
+    const drawnEdges = () =>
+      all("#network path").reduce((sum, path) => sum + path.getAttribute("d").split("M").length - 1, 0);
     const seed = () => all("#network .node circle").at(-1);
     expect("the seed's place", Number(seed().getAttribute("cx")), 360);
     const thinned = drawnEdges();
@@ -229,13 +236,23 @@ const CHECKS = {
     for (const kind of ["pointermove", "pointerup"]) dispatchEvent(pointer(kind));
     const [cx, cy] = ["cx", "cy"].map((axis) => Number(seed().getAttribute(axis)));
     expect("the seed was moved", cx < 60 && cy < 60);
-    expect("its edges went with it", all("#network path").some((path) => path.getAttribute("d").includes(`${Math.round(cx)}.`)));
+    expect(
+      "its edges went with it",
+      all("#network path").some((path) => path.getAttribute("d").includes(`${Math.round(cx)}.`)),
+    );
 
     const [first, second] = texts("#network .name");
     const clipboardData = new DataTransfer();
-    clipboardData.setData("text", `"","baseMean","log2FoldChange"\n"${first}",5,-2\n"${second.toLowerCase()}",9,2\n`);
+    clipboardData.setData(
+      "text",
+      `"","baseMean","log2FoldChange"\n"${first}",5,-2\n"${second.toLowerCase()}",9,2\n`,
+    );
     one("#network .paste").dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
-    const fills = () => all("#network .node circle").reverse().slice(0, 3).map((node) => node.getAttribute("fill"));
+    const fills = () =>
+      all("#network .node circle")
+        .reverse()
+        .slice(0, 3)
+        .map((node) => node.getAttribute("fill"));
     expect("by fold change", fills(), ["rgb(33, 102, 172)", "rgb(178, 24, 43)", "#ffffff"]);
     enter("#network [name=colour]", "0");
     expect("by another column", texts("#network text").includes("baseMean 0"));

@@ -67,16 +67,26 @@ function drawPaths(candidate, weights) {
       }),
       nodeMark(types[0], 6, SEED, seedX, y),
       label(seedX - 11, y + 4, shortened(seed, 105), END),
-      via !== null && [nodeMark(types[1], 5, MEMBER, viaX, y), label(viaX, y - 8, shortened(via, 110), MIDDLE)],
-      label(bendX, y - 7, `${layers.length > 1 ? `${shortened(layers[layer], 120, 11)}, ` : ""}${percent(share)}`, {
-        ...END,
-        fill: MUTED,
-        "font-size": 11,
-      }),
+      via !== null && [
+        nodeMark(types[1], 5, MEMBER, viaX, y),
+        label(viaX, y - 8, shortened(via, 110), MIDDLE),
+      ],
+      label(
+        bendX,
+        y - 7,
+        `${layers.length > 1 ? `${shortened(layers[layer], 120, 11)}, ` : ""}${percent(share)}`,
+        {
+          ...END,
+          fill: MUTED,
+          "font-size": 11,
+        },
+      ),
     );
   });
   const drawn = paths.reduce((sum, path) => sum + path.share, 0);
-  const reach = paths.some((path) => path.isChain) ? ". A dashed line stands for several steps." : " within two steps.";
+  const reach = paths.some((path) => path.isChain)
+    ? ". A dashed line stands for several steps."
+    : " within two steps.";
   const note = `These are the heaviest paths, with ${percent(drawn)} of what it has from ${counted(candidate.seedCount, "seed")}${reach}`;
   return figure(
     { id: "paths", title, name, width: DRAWING_WIDTH, height, note },
@@ -119,7 +129,11 @@ function showCandidates(set) {
     "div",
     { class: "bar" },
     html("h3", {}, "Candidates"),
-    html("span", { class: "count" }, `The first ${whole(candidates.length)} of ${whole(set.tested)}. Click one for its paths.`),
+    html(
+      "span",
+      { class: "count" },
+      `The first ${whole(candidates.length)} of ${whole(set.tested)}. Click one for its paths.`,
+    ),
   );
   show(
     document.getElementById("community"),

@@ -1,14 +1,20 @@
 // Colours for nodes from a table of the reader's own, such as fold changes. The table never leaves the page.
 
 const NO_VALUE = "#ffffff";
-const [BLUE, PALE, RED] = [[33, 102, 172], [240, 240, 240], [178, 24, 43]];
+const [BLUE, PALE, RED] = [
+  [33, 102, 172],
+  [240, 240, 240],
+  [178, 24, 43],
+];
 
 /** The table's columns of numbers, each a name and values by node. Genes are in the column that has most of the page's. */
 function columnsOfTable(text) {
   const lines = text.split(/\r\n?|\n/).filter((row) => row.trim() && !row.startsWith("#"));
   const separator = ["\t", ";", ","].find((mark) => lines.at(-1)?.includes(mark)) ?? " ";
   const field = new RegExp(`${separator}(?:"((?:[^"]|"")*)"|([^${separator}]*))`, "g");
-  const rows = lines.map((row) => [...`${separator}${row}`.matchAll(field)].map((cell) => (cell[1] ?? cell[2]).trim()));
+  const rows = lines.map((row) =>
+    [...`${separator}${row}`.matchAll(field)].map((cell) => (cell[1] ?? cell[2]).trim()),
+  );
   const known = new Set(nodes.map((name) => name.toLowerCase()));
   const width = rows.at(-1)?.length ?? 0;
   const hits = range(width).map((at) => rows.filter((row) => known.has(row[at]?.toLowerCase())).length);
@@ -16,7 +22,9 @@ function columnsOfTable(text) {
   if (!hits[genes]) return [];
   const numberOf = (cell) => (cell ? Number(cell.replace(",", ".")) : NaN);
   // The header is the last row above the first with a number. R leaves out the heading of its row names.
-  const first = rows.findIndex((row) => row.length === width && row.some((cell, at) => at !== genes && Number.isFinite(numberOf(cell))));
+  const first = rows.findIndex(
+    (row) => row.length === width && row.some((cell, at) => at !== genes && Number.isFinite(numberOf(cell))),
+  );
   const header = rows[first - 1] ?? [];
   return range(width)
     .filter((at) => at !== genes)
@@ -47,15 +55,24 @@ function colourScale(members) {
     return `rgb(${PALE.map((pale, at) => Math.round(pale + ((far[at] - pale) * Math.abs(value)) / high)).join(", ")})`;
   };
   const shown = values.length ? [...(isSigned ? [-high] : []), 0, high] : [];
-  const keys = shown.map((value, at) => [`${at ? "" : `${colouring.chosen.name} `}${Number(value.toPrecision(2))}`, colourOf(value)]);
+  const keys = shown.map((value, at) => [
+    `${at ? "" : `${colouring.chosen.name} `}${Number(value.toPrecision(2))}`,
+    colourOf(value),
+  ]);
   if (values.length < members.length) keys.push(["no value", NO_VALUE]);
-  return { colourOf: (member) => (valueOf(member) === undefined ? NO_VALUE : colourOf(valueOf(member))), keys };
+  return {
+    colourOf: (member) => (valueOf(member) === undefined ? NO_VALUE : colourOf(valueOf(member))),
+    keys,
+  };
 }
 
 function takeColours(text) {
   colouring.columns = columnsOfTable(text);
-  colouring.chosen = colouring.columns.find(({ name }) => /fold|log2?fc/i.test(name)) ?? colouring.columns[0] ?? null;
-  colouring.problem = colouring.chosen ? "" : "That table has no column of these nodes' names beside one of numbers.";
+  colouring.chosen =
+    colouring.columns.find(({ name }) => /fold|log2?fc/i.test(name)) ?? colouring.columns[0] ?? null;
+  colouring.problem = colouring.chosen
+    ? ""
+    : "That table has no column of these nodes' names beside one of numbers.";
 }
 
 /** `changed` draws the figure again. */
@@ -64,7 +81,11 @@ function colourControls(changed) {
     takeColours(text);
     changed();
   };
-  const file = html("input", { type: "file", hidden: "", change: async () => take(await file.files[0].text()) });
+  const file = html("input", {
+    type: "file",
+    hidden: "",
+    change: async () => take(await file.files[0].text()),
+  });
   const paste = (event) => {
     event.preventDefault();
     take(event.clipboardData.getData("text"));

@@ -72,7 +72,12 @@ function memberTable({ community, byImportance: members }) {
     { title: "Node", value: (member) => member.name + (member.isSeed ? " (seed)" : "") },
     TYPE_COLUMN,
     community.scores && { title: "Score", value: (member) => member.score, format: precise, width: 80 },
-    community.shares && { title: "Share", value: (one) => community.shares[one.at], format: fixed(2), width: 70 },
+    community.shares && {
+      title: "Share",
+      value: (one) => community.shares[one.at],
+      format: fixed(2),
+      width: 70,
+    },
     { title: "Partners", value: (member) => member.partners, format: whole, width: 86 },
     !result.types && { title: "Degree", value: (member) => member.degree, format: whole, width: 78 },
   ];

@@ -12,7 +12,11 @@ function drawChange({ name, lost, gained, degrees, shared }) {
     const shown = names.slice(0, MOST_CHANGES_DRAWN);
     const more = names.length > shown.length ? `, the first ${shown.length}` : "";
     return [
-      label(x + way * reach, 16, `${title}: ${whole(names.length)}${more}`, { ...MIDDLE, fill: colour, "font-weight": "bold" }),
+      label(x + way * reach, 16, `${title}: ${whole(names.length)}${more}`, {
+        ...MIDDLE,
+        fill: colour,
+        "font-weight": "bold",
+      }),
       shown.map((member, at) => {
         const own = y + 24 * (at - (shown.length - 1) / 2);
         return svg(
@@ -27,7 +31,14 @@ function drawChange({ name, lost, gained, degrees, shared }) {
   };
   const note = `It has ${counted(degrees[0], "partner")} in the first network and ${whole(degrees[1])} in the other, ${whole(shared)} of them in both.`;
   return figure(
-    { id: "change", title: `The communities of ${name}`, name, width: DRAWING_WIDTH, height: 44 + 24 * rows, note },
+    {
+      id: "change",
+      title: `The communities of ${name}`,
+      name,
+      width: DRAWING_WIDTH,
+      height: 44 + 24 * rows,
+      note,
+    },
     side(lost, -1, LOST, "Only in the first"),
     side(gained, 1, GAINED, "Only in the other"),
     disc(9, SEED, { cx: x, cy: y }),
@@ -40,17 +51,30 @@ function drawDistances(all, choose) {
   const [left, right, top, bottom] = [52, CHART_WIDTH - 14, 10, 230];
   const partnersOf = (one) => Math.min(...one.degrees);
   const mostPartners = Math.max(2, largest(all.map(partnersOf)));
-  const [low, high] = [Math.min(0, smallest(all.map((one) => one.distance))), Math.max(0.1, largest(all.map((one) => one.distance)))];
+  const [low, high] = [
+    Math.min(0, smallest(all.map((one) => one.distance))),
+    Math.max(0.1, largest(all.map((one) => one.distance))),
+  ];
   const x = (partners) => left + 6 + ((right - left - 6) * Math.log(partners)) / Math.log(mostPartners);
   const y = (distance) => bottom - ((bottom - top) * (distance - low)) / (high - low);
   const dot = (one) =>
     svg(
       "circle",
-      { cx: x(partnersOf(one)), cy: y(one.distance), r: 2.2, fill: one.q <= 0.05 ? SEED : FAINT, "fill-opacity": 0.6, click: () => choose(one) },
+      {
+        cx: x(partnersOf(one)),
+        cy: y(one.distance),
+        r: 2.2,
+        fill: one.q <= 0.05 ? SEED : FAINT,
+        "fill-opacity": 0.6,
+        click: () => choose(one),
+      },
       tip(one.name),
     );
   const key = legend(
-    [["q ≤ 0.05", SEED], ["others", FAINT]].map(([text, fill]) => ({ text, mark: svg("circle", { r: 3.5, fill }), markWidth: 7 })),
+    [
+      ["q ≤ 0.05", SEED],
+      ["others", FAINT],
+    ].map(([text, fill]) => ({ text, mark: svg("circle", { r: 3.5, fill }), markWidth: 7 })),
     left,
     bottom + 40,
     CHART_WIDTH,
@@ -59,7 +83,10 @@ function drawDistances(all, choose) {
   return figure(
     { id: "distances", title: "Distances", name: "compare", width: CHART_WIDTH, height: key.bottom },
     line(left, top, left, bottom),
-    ticksUpTo(high).map((tick) => [line(left - 4, y(tick), left, y(tick)), label(left - 7, y(tick) + 4, String(tick), END)]),
+    ticksUpTo(high).map((tick) => [
+      line(left - 4, y(tick), left, y(tick)),
+      label(left - 7, y(tick) + 4, String(tick), END),
+    ]),
     label(0, 0, "Distance", { ...MIDDLE, transform: `translate(11 ${(top + bottom) / 2}) rotate(-90)` }),
     bottomAxis(left, right, bottom, ticks, x, "Partners in the network with fewer"),
     all.map(dot).reverse(),
@@ -85,15 +112,26 @@ function showDifferences() {
     table.choose(one);
     show(change, drawChange(one));
   }
-  const input = () => table.setRows(all.filter((one) => one.name.toLowerCase().includes(box.value.trim().toLowerCase())));
-  const box = html("input", { type: "search", placeholder: "Search by name", "aria-label": "Search by name", input });
+  const input = () =>
+    table.setRows(all.filter((one) => one.name.toLowerCase().includes(box.value.trim().toLowerCase())));
+  const box = html("input", {
+    type: "search",
+    placeholder: "Search by name",
+    "aria-label": "Search by name",
+    input,
+  });
   table.setRows(all);
   show(
     document.getElementById("community"),
     html(
       "div",
       { class: "columns" },
-      html("div", {}, html("div", { id: "differences", class: "card" }, html("div", { class: "bar" }, box), table.element), change),
+      html(
+        "div",
+        {},
+        html("div", { id: "differences", class: "card" }, html("div", { class: "bar" }, box), table.element),
+        change,
+      ),
       html("div", {}, drawDistances(all, choose)),
     ),
   );

@@ -101,7 +101,8 @@ function strongestOf(count, pairs) {
     const alike = ranked.filter((pair) => pair.layers.length === held);
     // Pairs that both ends have room for go first, or the first member of a clique would look like its hub.
     for (const ofEnds of [Math.max, Math.min]) {
-      for (const pair of alike) if (ofEnds(degrees[pair.a], degrees[pair.b]) < STRONGEST_OF_MEMBER) keep(pair);
+      for (const pair of alike)
+        if (ofEnds(degrees[pair.a], degrees[pair.b]) < STRONGEST_OF_MEMBER) keep(pair);
     }
   }
   for (const pair of ranked) if (pieces[pair.a] !== pieces[pair.b]) keep(pair);
@@ -116,9 +117,15 @@ function keysOf({ community, members, shares }, scale, colours, hidden, toggle) 
     text: name,
     mark: line(-11, 0, 11, 0, { stroke: colour, "stroke-width": 3, "stroke-dasharray": dashes }),
     markWidth: 22,
-    attributes: { class: "layer", role: "button", opacity: hidden.has(layer) ? 0.3 : 1, ...choosable(() => toggle(layer)) },
+    attributes: {
+      class: "layer",
+      role: "button",
+      opacity: hidden.has(layer) ? 0.3 : 1,
+      ...choosable(() => toggle(layer)),
+    },
   }));
-  if (used.length > keys.length) keys.push({ text: "other layers", mark: line(-8, 0, 8, 0, { stroke: OTHER_LAYERS }) });
+  if (used.length > keys.length)
+    keys.push({ text: "other layers", mark: line(-8, 0, 8, 0, { stroke: OTHER_LAYERS }) });
   for (const type of TYPES_BY_COUNT.filter((one) => members.some((member) => member.type === one))) {
     keys.push({ text: result.typeNames[type], mark: nodeMark(type, 5, MEMBER), markWidth: 12 });
   }
@@ -145,12 +152,28 @@ function nodeColour(community, member) {
 function markOf(point, fill, fontSize, events) {
   const { member, x, y, radius, text } = point;
   const name = (style) =>
-    text && label(x, y + radius + fontSize, text, { ...MIDDLE, "font-weight": member.isSeed ? "bold" : undefined, ...style });
+    text &&
+    label(x, y + radius + fontSize, text, {
+      ...MIDDLE,
+      "font-weight": member.isSeed ? "bold" : undefined,
+      ...style,
+    });
   const facts = `${member.score === undefined ? "" : `score ${precise(member.score)}, `}${counted(member.partners, "partner")} here, degree ${whole(member.degree)}`;
-  const halo = { fill: "white", stroke: "white", "stroke-width": 3, "stroke-linejoin": "round", opacity: 0.85 };
+  const halo = {
+    fill: "white",
+    stroke: "white",
+    "stroke-width": 3,
+    "stroke-linejoin": "round",
+    opacity: 0.85,
+  };
   return {
     member,
-    node: svg("g", { class: "node", ...events }, nodeMark(member.type, radius, fill, x, y), tip(`${member.name}: ${facts}`)),
+    node: svg(
+      "g",
+      { class: "node", ...events },
+      nodeMark(member.type, radius, fill, x, y),
+      tip(`${member.name}: ${facts}`),
+    ),
     name: svg("g", {}, name(halo), name({ class: "name" })),
   };
 }
@@ -207,19 +230,28 @@ function drawCommunity(view) {
     });
 
     function placeMarks() {
-      const fillOf = ({ member }) => (colours ? colours.colourOf(member) : nodeColour(view.community, member));
+      const fillOf = ({ member }) =>
+        colours ? colours.colourOf(member) : nodeColour(view.community, member);
       marks = points.map((point, at) => markOf(point, fillOf(point), fontSize, eventsOf(point, at)));
       show(edges, edgeMarks(points, shown, view.shares));
       show(shapes, marks.map((mark) => mark.node).reverse());
-      show(names, marks.map((mark) => mark.name));
+      show(
+        names,
+        marks.map((mark) => mark.name),
+      );
       focus(kept);
     }
 
-    focus = (members, among = members && pairs.filter(({ a, b }) => members.has(points[a].member) && members.has(points[b].member))) => {
+    focus = (
+      members,
+      among = members &&
+        pairs.filter(({ a, b }) => members.has(points[a].member) && members.has(points[b].member)),
+    ) => {
       edges.setAttribute("opacity", members ? 0.2 : 1);
       show(focusEdges, members && edgeMarks(points, among, view.shares));
       for (const mark of marks) {
-        for (const part of [mark.node, mark.name]) part.setAttribute("opacity", !members || members.has(mark.member) ? 1 : 0.25);
+        for (const part of [mark.node, mark.name])
+          part.setAttribute("opacity", !members || members.has(mark.member) ? 1 : 0.25);
       }
     };
     placeMarks();
@@ -233,16 +265,26 @@ function drawCommunity(view) {
     const note = [
       left > 0 &&
         `The ${points.length} members with the ${view.community.scores ? "highest scores" : "most partners"} are drawn; ${whole(left)} more are in the table. `,
-      shown.length < pairs.length && `A few of each member's strongest pairs are drawn, ${whole(shown.length)} of ${whole(pairs.length)}. `,
+      shown.length < pairs.length &&
+        `A few of each member's strongest pairs are drawn, ${whole(shown.length)} of ${whole(pairs.length)}. `,
       "Drag a node to move it, or click a layer's key to hide it.",
     ];
     const size = { width: DRAWING_WIDTH, height: key.bottom + 8 };
-    const drawing = figure({ id: "network", title: "Network", name: view.community.name, ...size, note }, edges, focusEdges, shapes, names, key.marks);
+    const drawing = figure(
+      { id: "network", title: "Network", name: view.community.name, ...size, note },
+      edges,
+      focusEdges,
+      shapes,
+      names,
+      key.marks,
+    );
     const click = () => {
       showsAll = !showsAll;
       draw();
     };
-    const thinning = isDense && html("button", { class: "thinning", click }, showsAll ? "Draw the strongest edges" : "Draw all edges");
+    const thinning =
+      isDense &&
+      html("button", { class: "thinning", click }, showsAll ? "Draw the strongest edges" : "Draw all edges");
     drawing.append(html("div", { class: "bar controls" }, thinning, colourControls(draw)));
     show(card, drawing);
   }

@@ -133,7 +133,10 @@ function centreSeeds(points, width, height) {
   const angles = seeds.sort((one, other) => angleOf(one) - angleOf(other)).map(angleOf);
   seeds.forEach((seed, at) => {
     const angle = angles[0] + (2 * Math.PI * at) / seeds.length;
-    Object.assign(seed, { x: width / 2 + radius * Math.cos(angle), y: height / 2 + radius * Math.sin(angle) });
+    Object.assign(seed, {
+      x: width / 2 + radius * Math.cos(angle),
+      y: height / 2 + radius * Math.sin(angle),
+    });
     seed.isPinned = seeds.length === 1;
   });
 }

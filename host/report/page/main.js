@@ -56,9 +56,13 @@ function makeList(open) {
       .join(", ") + (one.members.length > 40 ? ", …" : "");
   const columns = [
     {
-      title: { seeds: "Seed", hidden: "Community", complexes: "Complex", modules: "Module", rank: "Seed set" }[
-        result.kind
-      ],
+      title: {
+        seeds: "Seed",
+        hidden: "Community",
+        complexes: "Complex",
+        modules: "Module",
+        rank: "Seed set",
+      }[result.kind],
       value: (one) => one.name,
       width: { seeds: 170, rank: 260 }[result.kind] ?? 104,
     },

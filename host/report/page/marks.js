@@ -45,7 +45,16 @@ const outlineOf = (fill) => ({
 const disc = (r, fill, attributes = {}) => svg("circle", { r, ...outlineOf(fill), ...attributes });
 
 /** Corners, the turn of the first from straight up, and for a star, how far in every other one lies. */
-const POLYGONS = [[4, 0.125], [3, 0], [4, 0], [10, 0, 0.5], [6, 0], [3, 0.5], [5, 0], [8, 0, 0.45]];
+const POLYGONS = [
+  [4, 0.125],
+  [3, 0],
+  [4, 0],
+  [10, 0, 0.5],
+  [6, 0],
+  [3, 0.5],
+  [5, 0],
+  [8, 0, 0.45],
+];
 
 /** The network's commonest type is drawn as circles, and each other as a shape of the same area. */
 const TYPES_BY_COUNT = range(result.typeNames?.length ?? 0).sort(

@@ -65,9 +65,20 @@ function drawBranch(chosen, open) {
     return room < 70 ? name : shortened(`${name}: ${members.join(", ")}`, room - 8, 11);
   };
   const own = boxes.find((box) => box.community === chosen);
-  const outline = { x: own.left, y: 2 + (chosen.level - 1) * LEVEL_HEIGHT, width: own.width, height: LEVEL_HEIGHT - 2 };
+  const outline = {
+    x: own.left,
+    y: 2 + (chosen.level - 1) * LEVEL_HEIGHT,
+    width: own.width,
+    height: LEVEL_HEIGHT - 2,
+  };
   return figure(
-    { id: "branch", title: `Inside ${trunk.name}`, name: trunk.name, width: STRATA_WIDTH, height: 4 + depth * LEVEL_HEIGHT },
+    {
+      id: "branch",
+      title: `Inside ${trunk.name}`,
+      name: trunk.name,
+      width: STRATA_WIDTH,
+      height: 4 + depth * LEVEL_HEIGHT,
+    },
     range(depth).map((level) => label(0, 15 + level * LEVEL_HEIGHT, `Level ${level + 1}`, { fill: MUTED })),
     boxes.filter((box) => box.width >= 0.15).map((box) => boxMark(box, 2, open, textOf(box))),
     svg("rect", { ...outline, fill: "none", stroke: SEED, "stroke-width": 2 }),
