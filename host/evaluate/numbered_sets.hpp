@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "host/core/jaccard.hpp"
 #include "host/core/set_index.hpp"
 
 namespace stratawalk::evaluation {
@@ -15,10 +16,6 @@ inline SetIndex index_of(Sets sets, std::size_t nodes) {
   SetIndex index(nodes);
   for (const Members& members : sets) index.add(members);
   return index;
-}
-
-inline double jaccard(double shared, double a, double b) {
-  return shared / (a + b - shared);
 }
 
 inline double overlap(double shared, double a, double b) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "host/core/jaccard.hpp"
 #include "kernels/common/portable.hpp"
 #include "stratawalk/network.hpp"
 
@@ -12,10 +13,6 @@ namespace stratawalk::modules {
 
 /// Communities that are at least this alike, by Jaccard's similarity, have found the same thing.
 inline constexpr double kAlike = 0.3;
-
-inline double jaccard(std::size_t shared, std::size_t size, std::size_t other_size) {
-  return static_cast<double>(shared) / static_cast<double>(size + other_size - shared);
-}
 
 class Scanned {
  public:

@@ -60,6 +60,8 @@ struct TableWriter::State {
     annotate(copy.emplace(batch));
     return *copy;
   }
+
+  void write_rows(const ShownTable& shown);
 };
 
 TableWriter::TableWriter(OutputFile& file, Format format, const ResultTable& first, const RunRecord& record,
@@ -72,25 +74,28 @@ TableWriter::TableWriter(OutputFile& file, Format format, const ResultTable& fir
   const ShownTable shown(state_->annotated(first, copy), format);
   state_->ending = layout_of(format).ending(shown);
   file.write(layout_of(format).heading(shown, record));
-  add(first);
+  state_->write_rows(shown);
 }
 
 TableWriter::~TableWriter() = default;
 
 void TableWriter::add(const ResultTable& batch) {
   std::optional<ResultTable> copy;
-  const ShownTable shown(state_->annotated(batch, copy), state_->format);
-  const Layout& layout = layout_of(state_->format);
-  Written& written = state_->written;
+  state_->write_rows(ShownTable(state_->annotated(batch, copy), state_->format));
+}
+
+void TableWriter::State::write_rows(const ShownTable& shown) {
+  const ResultTable& batch = shown.table;
+  const Layout& layout = layout_of(format);
   // A graph numbers its edges through the file, so its pieces go one after another.
-  const std::size_t at_once = is_graph(state_->format) ? 1 : kPiecesAtOnce;
+  const std::size_t at_once = is_graph(format) ? 1 : kPiecesAtOnce;
   std::vector<std::string> pieces(at_once);
   for (std::size_t done = 0; done < batch.rows.rows();) {
     std::vector<std::size_t> bounds{done};
     while (bounds.size() <= at_once && bounds.back() < batch.rows.rows())
       bounds.push_back(end_of_piece(batch, bounds.back()));
     std::vector<Written> after(bounds.size() - 1);
-    parallel_for(state_->threads, after.size(), 1, [&](std::size_t piece, int) {
+    parallel_for(threads, after.size(), 1, [&](std::size_t piece, int) {
       std::string text = std::move(pieces[piece]);  // On this thread's stack, it shares no cache line.
       text.clear();
       Written before = written;
@@ -100,7 +105,7 @@ void TableWriter::add(const ResultTable& batch) {
       pieces[piece] = std::move(text);
       after[piece] = before;
     });
-    for (std::size_t piece = 0; piece < after.size(); ++piece) state_->file.write(pieces[piece]);
+    for (std::size_t piece = 0; piece < after.size(); ++piece) file.write(pieces[piece]);
     written = after.back();
     done = bounds.back();
   }
